@@ -18,6 +18,7 @@ export default mergeConfig(
           optimizeDeps: { entries: ['test/**/*.test.ts', '!test/**/*.node.test.ts'] },
           test: {
             name: 'chromium',
+            globalSetup: ['test/maps/tile-server.ts'],
             include: ['test/**/*.test.ts'],
             exclude: ['test/**/*.node.test.ts'],
             browser: {
