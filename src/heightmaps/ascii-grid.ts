@@ -8,6 +8,8 @@ const HEADER_BYTES = 4096;
 
 /** ArcGIS writes the decimal comma of the user's locale. */
 const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
+/** If every comma in a file stands like this, they may all mark thousands. */
+const THOUSANDS = /^-?[1-9],\d{3}$/;
 /** How C libraries, GRASS and R print a missing number. */
 const NOT_A_NUMBER = /^([+-]?(nan(\(ind\))?|inf(inity)?|1\.#(inf|ind|qnan)0*)|null|na|\*)$/i;
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
@@ -45,6 +47,8 @@ function lineAt(bytes: Uint8Array, at: number): number {
  */
 function readValues(bytes: Uint8Array, from: number, values: Float32Array): number {
   let count = 0;
+  let doubtful: { word: string; start: number } | undefined;
+  let decimalCommas = false;
   for (let at = from; at < bytes.length; at++) {
     if (bytes[at] <= SPACE) continue;
     const start = at;
@@ -69,7 +73,15 @@ function readValues(bytes: Uint8Array, from: number, values: Float32Array): numb
       const got = JSON.stringify(word.slice(0, 40));
       throw new Error(`line ${lineAt(bytes, start)}: expected numbers with spaces between them, got ${got}`);
     }
+    if (THOUSANDS.test(word)) doubtful ??= { word, start };
+    else decimalCommas ||= /,\d/.test(word);
     values[count++] = value;
+  }
+  if (doubtful && !decimalCommas) {
+    const line = lineAt(bytes, doubtful.start);
+    throw new Error(
+      `line ${line}: the comma in ${doubtful.word} may mark decimals or thousands. Save it without commas`,
+    );
   }
   return count;
 }

@@ -64,7 +64,9 @@ export function findGeoreference(image: GeoTIFFImage): Georeference | undefined 
 
 function isGeographic(keys: GeoKeys): boolean {
   const model = keys.GTModelTypeGeoKey;
-  return model === GEOGRAPHIC || (model !== PROJECTED && !!keys.GeographicTypeGeoKey && !keys.ProjectedCSTypeGeoKey);
+  // ArcGIS calls the model of some projections user-defined, and names the geographic system beneath them.
+  const projected = model === PROJECTED || keys.ProjectedCSTypeGeoKey || keys.PCSCitationGeoKey;
+  return model === GEOGRAPHIC || (!projected && !!keys.GeographicTypeGeoKey);
 }
 
 /** Metres in a unit of a projected file's x and y. NaN for a unit that is not known here. */
