@@ -6,19 +6,10 @@ const HEADER_LINE = /\s*(ncols|nrows|[xy]ll(?:corner|cent(?:er|re))|cellsize|d[x
 /** Bytes in which the header must end. */
 const HEADER_BYTES = 4096;
 
-/** ArcGIS writes the decimal comma of the user's locale. */
-const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
-/** If every comma in a file stands like this, they may all mark thousands. */
-const THOUSANDS = /^-?[1-9],\d{3}$/;
 /** How C libraries, GRASS and R print a missing number. */
 const NOT_A_NUMBER = /^([+-]?(nan(\(ind\))?|inf(inity)?|1\.#(inf|ind|qnan)0*)|null|na|\*)$/i;
-const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
-const [NEWLINE, SPACE, MINUS, POINT, ZERO] = [...'\n -.0'].map((character) => character.charCodeAt(0));
-
-function toNumber(word: string): number | undefined {
-  if (word.length < 400 && NUMBER.test(word)) return Number(word.replace(',', '.'));
-  return NOT_A_NUMBER.test(word) ? Number.NaN : undefined;
-}
+const POWERS_OF_TEN = Float64Array.from({ length: 309 }, (_, power) => Number(`1e${power}`));
+const [NEWLINE, SPACE, PLUS, MINUS, POINT, COMMA, ZERO, LOWER_E, UPPER_E] = new TextEncoder().encode('\n +-.,0eE');
 
 /** The header's words by their lower-case keys, and the byte at which it ends. */
 function readHeader(bytes: Uint8Array): { words: Map<string, string>; end: number } {
@@ -37,50 +28,66 @@ export function isAsciiGrid(bytes: Uint8Array): boolean {
   return readHeader(bytes).words.size > 0;
 }
 
+const isDigit = (byte: number): boolean => byte >= ZERO && byte <= ZERO + 9;
+
 function lineAt(bytes: Uint8Array, at: number): number {
   return bytes.subarray(0, at).reduce((line, byte) => line + Number(byte === NEWLINE), 1);
 }
 
 /**
- * Fills `values` and returns how many the file holds. Rows may wrap anywhere. It works on bytes because a large grid is
- * longer than the longest string.
+ * Fills `values` and returns how many the file holds. Rows may wrap anywhere, and ArcGIS writes the decimal comma of its
+ * user's locale. It works on bytes: a large grid is longer than the longest string, and a string for each number
+ * costs many times the rest.
  */
 function readValues(bytes: Uint8Array, from: number, values: Float32Array): number {
   let count = 0;
-  let doubtful: { word: string; start: number } | undefined;
+  // Where the first number like 1,234 starts. It is in doubt unless another comma can only be a decimal one.
+  let doubtful = -1;
   let decimalCommas = false;
   for (let at = from; at < bytes.length; at++) {
     if (bytes[at] <= SPACE) continue;
     const start = at;
-    const negative = bytes[at] === MINUS;
-    if (negative) at++;
-    let [whole, digits, point, plain] = [0, 0, -1, true];
-    for (; at < bytes.length && bytes[at] > SPACE; at++) {
-      const digit = bytes[at] - ZERO;
-      if (digit >= 0 && digit <= 9) {
-        whole = whole * 10 + digit;
+    if (bytes[at] === MINUS || bytes[at] === PLUS) at++;
+    let [whole, digits, mark, decimals, exponent] = [0, 0, 0, 0, 0];
+    for (; at < bytes.length; at++) {
+      const byte = bytes[at];
+      if (isDigit(byte)) {
+        whole = whole * 10 + (byte - ZERO);
         digits++;
-      } else if (bytes[at] === POINT && point < 0) point = digits;
-      else plain = false;
+        if (mark) decimals++;
+      } else if (!mark && (byte === POINT || byte === COMMA)) mark = byte;
+      else break;
     }
-    if (plain && digits > 0 && digits < POWERS_OF_TEN.length) {
-      values[count++] = (negative ? -whole : whole) / POWERS_OF_TEN[point < 0 ? 0 : digits - point];
+    if (bytes[at] === LOWER_E || bytes[at] === UPPER_E) {
+      const sign = bytes[++at];
+      if (sign === MINUS || sign === PLUS) at++;
+      if (!isDigit(bytes[at])) digits = 0;
+      for (; isDigit(bytes[at]); at++) exponent = exponent * 10 + (bytes[at] - ZERO);
+      if (sign === MINUS) exponent = -exponent;
+    }
+    if (digits === 0 || bytes[at] > SPACE) {
+      while (bytes[at] > SPACE) at++;
+      const word = textAt(bytes, start, Math.min(at - start, 40));
+      if (!NOT_A_NUMBER.test(word)) {
+        throw new Error(
+          `line ${lineAt(bytes, start)}: expected numbers with spaces between them, got ${JSON.stringify(word)}`,
+        );
+      }
+      values[count++] = Number.NaN;
       continue;
     }
-    const word = textAt(bytes, start, Math.min(at - start, 400));
-    const value = toNumber(word);
-    if (value === undefined) {
-      const got = JSON.stringify(word.slice(0, 40));
-      throw new Error(`line ${lineAt(bytes, start)}: expected numbers with spaces between them, got ${got}`);
+    if (mark === COMMA && decimals > 0) {
+      if (digits !== 4 || decimals !== 3 || whole < 1000) decimalCommas = true;
+      else if (doubtful < 0) doubtful = start;
     }
-    if (THOUSANDS.test(word)) doubtful ??= { word, start };
-    else decimalCommas ||= /,\d/.test(word);
-    values[count++] = value;
+    const power = POWERS_OF_TEN[Math.min(Math.abs(exponent - decimals), POWERS_OF_TEN.length - 1)];
+    const size = exponent > decimals ? whole * power : whole / power;
+    values[count++] = bytes[start] === MINUS ? -size : size;
   }
-  if (doubtful && !decimalCommas) {
-    const line = lineAt(bytes, doubtful.start);
+  if (doubtful >= 0 && !decimalCommas) {
+    const word = textAt(bytes, doubtful, 7).split(/\s/)[0];
     throw new Error(
-      `line ${line}: the comma in ${doubtful.word} may mark decimals or thousands. Save it without commas`,
+      `line ${lineAt(bytes, doubtful)}: the comma in ${word} may mark decimals or thousands. Save it without commas`,
     );
   }
   return count;
@@ -91,8 +98,9 @@ export function readAsciiGrid(bytes: Uint8Array, options: ReadOptions): Raster {
   const field = (key: string): number | undefined => {
     const word = words.get(key);
     if (word === undefined) return undefined;
-    const value = toNumber(word);
-    if (value === undefined) throw new Error(`${key}: expected a number, got ${JSON.stringify(word.slice(0, 40))}`);
+    const value = Number(word.replace(',', '.'));
+    if (Number.isNaN(value) && !NOT_A_NUMBER.test(word))
+      throw new Error(`${key}: expected a number, got ${JSON.stringify(word.slice(0, 40))}`);
     return value;
   };
 

@@ -43,7 +43,7 @@ export function viewOf(bytes: Uint8Array): DataView {
 
 /** One character for each byte, for signatures and messages. */
 export function textAt(bytes: Uint8Array, start: number, length: number): string {
-  return String.fromCharCode(...bytes.subarray(start, start + length));
+  return Reflect.apply(String.fromCharCode, null, bytes.subarray(start, start + length));
 }
 
 /** Files that have lost their no-data value on the way through some tool still hold one of these. */
