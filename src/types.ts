@@ -1,3 +1,6 @@
+import type { Bindings } from './bindings.js';
+import type { Options } from './options.js';
+
 /** A position or a direction: `[x, y, z]` or `{ x, y, z }`. */
 export type Vector3Like = ArrayLike<number> | { readonly x: number; readonly y: number; readonly z: number };
 
@@ -68,7 +71,7 @@ export interface BufferHeights extends HeightScale {
 /** How red, green and blue spell a height. */
 export type RgbEncoding = 'terrarium' | 'terrain-rgb';
 
-/** A region of a 2D float or unorm texture with `TEXTURE_BINDING` usage. The next `upload` reads it. */
+/** A region of a 2D texture with `TEXTURE_BINDING` usage. The next `upload` reads it. */
 export interface TextureHeights extends HeightScale {
   texture: GPUTexture;
   /** The first sample's texel. Default `[0, 0]`. */
@@ -135,8 +138,8 @@ export interface Probed {
 export interface ExposureOptions {
   /** One for each sun. With them the answer is one weighted sum for each point. */
   weights?: ArrayLike<number>;
-  /** Puts each point on the ground, raised by its own height in the terrain's frame. */
-  aboveGround?: boolean;
+  /** A number puts every point that many metres above the ground; `true` reads each point's terrain y as that number. */
+  aboveGround?: boolean | number;
 }
 
 export interface Knob<T> {
@@ -161,10 +164,14 @@ export interface Knobs {
   fade: Knob<number>;
 }
 
-export interface LevelStats extends Area {
+/** The ground that one level holds. */
+export interface LevelWindow extends Area {
   size: number;
   /** Metres a texel. */
   cellSize: number;
+}
+
+export interface LevelStats extends LevelWindow {
   /** Share of the window that tiles cover, 0..1. Holes inside a tile count as covered. */
   written: number;
 }
@@ -180,4 +187,62 @@ export interface Stats {
   lastUpload: { tiles: number; pages: number; sweeps: number; skyPages: number };
   /** Why this far shade has stopped working: a lost device, or no GPU memory left. */
   fault: Error | null;
+}
+
+/** For an engine that must own the textures it samples. */
+export interface Host {
+  /** Makes the `atlas` or the `light` texture. The host destroys them, after `dispose`. */
+  createTexture(
+    descriptor: GPUTextureDescriptor & { size: [number, number, number] },
+    name: 'atlas' | 'light',
+  ): GPUTexture;
+}
+
+export interface FarShade {
+  /** Takes a tile, replacing any with the same rectangle. Its arrays may be reused at once. */
+  write(tile: Tile): void;
+  /** Removes every tile wholly inside an area; without one, all. */
+  erase(area?: Area): void;
+  /** Removes the tile with exactly this rectangle, if there is one. */
+  remove(area: Area): void;
+  /** Sets the direction to the sun, in the scene. `fade` overrides the one that `sunFade` gives. */
+  setSun(towardSun: Vector3Like, fade?: number): void;
+  /** Centres the windows on a scene position. Without it they follow the tiles last written. */
+  setCamera(position: Vector3Like): void;
+  /** Centres the windows on an area, unless there is a camera. */
+  centreOn(area: Area): void;
+  /** Sets the affine matrix from the scene to terrain metres: 16 numbers, column-major. */
+  setFrame(sceneToTerrain: ArrayLike<number> | { readonly elements: ArrayLike<number> }): void;
+  /** Sets the cloud layer, or removes it. Moving it costs no GPU work. */
+  setClouds(clouds: Clouds | null): void;
+  /**
+   * Brings the shade up to date; call it once a frame. Without an encoder it submits by itself; with one, submit that
+   * before the next `upload`, `probe`, `exposure` or `dispose`. Returns whether it had GPU work to do.
+   */
+  upload(encoder?: GPUCommandEncoder): boolean;
+  /** Shades scene positions, given as x, y, z triples, as of the last upload. */
+  probe(points: ArrayLike<number>): Promise<Probed>;
+  /**
+   * Sunlight by hill and canopy, 0..1, at `[sun × points + point]`; with weights, a sum for each point.
+   * NaN over unwritten ground. `suns` are x, y, z triples toward the sun, or a list of vectors.
+   */
+  exposure(
+    points: ArrayLike<number>,
+    suns: ArrayLike<number> | readonly Vector3Like[],
+    options?: ExposureOptions,
+  ): Promise<Float32Array>;
+  /** Calls a listener in the next `upload` and in each that moves a window. Tiles it writes are part of that upload. */
+  onWindows(listener: (windows: LevelWindow[]) => void): () => void;
+  /** Frees everything that this far shade made. */
+  dispose(): void;
+  readonly knobs: Knobs;
+  readonly options: Readonly<Required<Options>>;
+  /** The atlas: `r32uint`, a layer for each level. */
+  readonly texture: GPUTexture;
+  readonly bindings: Bindings;
+  /** The windows as the next `upload` would place them, finest first. */
+  readonly windows: LevelWindow[];
+  readonly stats: Stats;
+  /** Aborts on `dispose`, on a lost device and when GPU memory runs out, with the reason. */
+  readonly signal: AbortSignal;
 }

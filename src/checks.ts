@@ -1,0 +1,80 @@
+import type { Box } from './box.js';
+import type { Area, Vector3Like } from './types.js';
+
+/** Beyond this many metres a double no longer tells texels apart well. */
+export const FARTHEST = 1e12;
+
+function describe(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
+  if (typeof value !== 'object' || value === null) return String(value);
+  const { length } = value as ArrayLike<unknown>;
+  if (Array.isArray(value) && length <= 16)
+    return `[${value.map((item) => (Array.isArray(item) ? '[…]' : describe(item))).join(', ')}]`;
+  return `${value.constructor?.name ?? 'Object'}${length === undefined ? '' : ` of length ${length}`}`;
+}
+
+export function refuse(field: string, expected: string, got: unknown): never {
+  throw new RangeError(`far-shade: ${field}: expected ${expected}; got ${describe(got)}.`);
+}
+
+export type Check = (field: string, value: unknown) => number;
+
+export function between(field: string, value: unknown, low: number, high: number): number {
+  return typeof value === 'number' && value >= low && value <= high
+    ? value
+    : refuse(field, `a number from ${low} to ${high}`, value);
+}
+
+export function whole(field: string, value: unknown, low: number, high: number): number {
+  const fits = Number.isInteger(value) && (value as number) >= low && (value as number) <= high;
+  return fits ? (value as number) : refuse(field, `a whole number from ${low} to ${high}`, value);
+}
+
+export const finite: Check = (field, value) =>
+  typeof value === 'number' && Math.abs(value) <= FARTHEST
+    ? value
+    : refuse(field, 'a finite number, within ±1e12', value);
+
+export const positive: Check = (field, value) =>
+  typeof value === 'number' && value > 0 && value <= FARTHEST
+    ? value
+    : refuse(field, 'a positive, finite number', value);
+
+export const share: Check = (field, value) => between(field, value, 0, 1);
+
+export function object<T>(field: string, value: T): T {
+  return typeof value === 'object' && value !== null ? value : refuse(field, 'an object', value);
+}
+
+export function isList(value: unknown): value is ArrayLike<number> {
+  return typeof value === 'object' && typeof (value as ArrayLike<number> | null)?.length === 'number';
+}
+
+/** One axis of a number or an `[x, z]` pair. */
+export function axis(field: string, pair: unknown, index: 0 | 1, check: Check): number {
+  if (!isList(pair)) return check(field, pair);
+  return pair.length === 2 ? check(field, pair[index]) : refuse(field, 'a number or [x, z]', pair);
+}
+
+/** Fills `target` with a checked vector, and makes no garbage. */
+export function readVector(field: string, vector: Vector3Like, target: Float64Array): Float64Array {
+  const listed = isList(object(field, vector));
+  if (listed && (vector as ArrayLike<number>).length !== 3) refuse(field, '[x, y, z] or { x, y, z }', vector);
+  for (let index = 0; index < 3; index++) {
+    const value = (vector as unknown as Record<string, number>)[listed ? index : 'xyz'[index]];
+    if (!Number.isFinite(value)) refuse(`${field}.${'xyz'[index]}`, 'a finite number', value);
+    target[index] = value;
+  }
+  return target;
+}
+
+export function readArea(field: string, area: Area): Box {
+  const minX = finite('originX', object(field, area).originX);
+  const minZ = finite('originZ', area.originZ);
+  return {
+    minX,
+    minZ,
+    maxX: minX + axis('size', area.size, 0, positive),
+    maxZ: minZ + axis('size', area.size, 1, positive),
+  };
+}

@@ -1,0 +1,35 @@
+import { type CloudLayer, describeClouds } from './clouds.js';
+import { describeKnobs } from './knobs.js';
+import type { Settings } from './options.js';
+import { FarShadeParams as P } from './shaders.generated.js';
+import type { Knobs } from './types.js';
+
+/** The floats of `FarShadeParams`. Most are as of the last upload; knobs and clouds are live. */
+export class Params {
+  readonly values = new Float32Array(P.WORDS);
+  /** The local origin in finest texels, and whether a camera put it there. */
+  readonly centre = new Float64Array(2);
+  hasCamera = false;
+  clouds: CloudLayer | null = null;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly knobs: Knobs,
+  ) {
+    const { values } = this;
+    for (const name of ['cells', 'cellSize', 'levels', 'heightStep', 'bias', 'soft'] as const)
+      values[P[name]] = settings[name];
+    values[P.heightBase] = settings.heightFloor - settings.heightStep;
+    values[P.curvature] = 0.5 / settings.planetRadius;
+    values[P.sweeps] = +settings.sweep;
+    values[P.tapCount] = settings.taps.length;
+    values[P.fade] = knobs.fade.value;
+    values.set(settings.taps, P.taps0);
+  }
+
+  current(): Float32Array<ArrayBuffer> {
+    describeKnobs(this.knobs, this.values);
+    describeClouds(this.clouds, this.settings.cellSize, this.centre, this.values);
+    return this.values;
+  }
+}

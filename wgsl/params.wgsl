@@ -1,0 +1,63 @@
+// Everything that shading needs beside the textures. All members are floats, so that an engine can carry the block as
+// an array of vec4f.
+//
+// A "local" position has x and z in finest texels from `centre`, and y in terrain metres.
+struct FarShadeParams {
+  // Rows of the matrix from a scene position, less `eye`, to a local one.
+  toLocalX: vec4f,
+  toLocalY: vec4f,
+  toLocalZ: vec4f,
+  // The camera, in the scene.
+  eye: vec3f,
+  cells: f32,
+  // The finest texel under the camera, modulo the coarsest window; and the camera's local x and z.
+  centre: vec2f,
+  camera: vec2f,
+  cellSize: f32,
+  levels: f32,
+  // Metres = code × heightStep + heightBase.
+  heightBase: f32,
+  heightStep: f32,
+  // Toward the sun: x and z, then the tangents of its centre's and its lower limb's elevations.
+  dir: vec2f,
+  tanCentre: f32,
+  tanLower: f32,
+  // Metres of penumbra for each metre to the caster.
+  penumbra: f32,
+  // Share of the sun's disc above a level horizon.
+  daylight: f32,
+  // The sweep's lines: 1 where they step along z, their slope, and the line coordinate of the local origin.
+  alongZ: f32,
+  lineSlope: f32,
+  lineOffset: f32,
+  // 1 / (2 × planetRadius).
+  curvature: f32,
+  bias: f32,
+  soft: f32,
+  sweeps: f32,
+  hasTrees: f32,
+  // Metres up-sun at which `sweep: false` reads the canopy.
+  blobOffset: f32,
+  tapCount: f32,
+  strength: f32,
+  canopy: f32,
+  near: vec2f,
+  kill: f32,
+  fade: f32,
+  cloudHeight: f32,
+  // 0: no clouds. 1: one map. 2: a repeating map.
+  cloudMode: f32,
+  // From local x and z to the cloud map's 0..1.
+  cloudScale: vec2f,
+  cloudOffset: vec2f,
+  taps0: vec4f,
+  taps1: vec4f,
+  taps2: vec4f,
+  taps3: vec4f,
+}
+
+// `offset` is a scene position less `params.eye`.
+fn farShadeLocal(params: FarShadeParams, offset: vec3f) -> vec3f {
+  let point = vec4f(offset, 1.0);
+  return vec3f(dot(params.toLocalX, point), dot(params.toLocalY, point), dot(params.toLocalZ, point));
+}

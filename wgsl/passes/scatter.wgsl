@@ -1,0 +1,88 @@
+// uses batch.wgsl
+// A thread for each tree blends its crown into the scratch of the dirty pages that it touches.
+
+const NO_SLOT = 0xffffffffu;
+const TREES_PER_GROUP = 128u;
+
+// One tile's trees on one level.
+struct Grove {
+  // The tile's origin, in texels from the corner of the first page.
+  origin: vec2f,
+  pages: vec2u,
+  // Where the slots of those pages start in the work list.
+  slots: u32,
+  trees: u32,
+  count: u32,
+  firstGroup: u32,
+  texelsPerMetre: f32,
+  // A crown's reach in texels for each metre of its radius.
+  reachPerMetre: f32,
+  level: u32,
+}
+
+@group(0) @binding(2) var<storage, read> work: array<u32>;
+@group(0) @binding(3) var<storage, read> groves: array<Grove>;
+@group(0) @binding(4) var<storage, read_write> scratch: array<atomic<u32>>;
+
+fn blend(grove: Grove, texel: vec2i, cover: f32, crown: u32) {
+  let page = vec2u(texel) / FAR_SHADE_PAGE;
+  let slot = work[grove.slots + page.y * grove.pages.x + page.x];
+  if (slot == NO_SLOT || cover <= 0.0) {
+    return;
+  }
+  let index = scratchIndex(slot, vec2u(texel) % FAR_SHADE_PAGE);
+  let units = u32(round(cover * FULL_COVER));
+  if (grove.level == 0u) {
+    atomicMax(&scratch[index], units);
+  } else if (atomicAdd(&scratch[index], units) > 0x7fffffffu) {
+    // Long since full: taking it back keeps the sum from wrapping round.
+    atomicSub(&scratch[index], units);
+  }
+  atomicMax(&scratch[index + 1u], crown);
+}
+
+@compute @workgroup_size(TREES_PER_GROUP)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) size: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let group = id.y * size.x + id.x;
+  if (group >= job.groveGroups) {
+    return;
+  }
+  let grove = groves[work[job.groveTable + group]];
+  let index = (group - grove.firstGroup) * TREES_PER_GROUP + lane;
+  if (index >= grove.count) {
+    return;
+  }
+  let word = grove.trees + index * TREE_WORDS;
+  let tree = bitcast<vec4f>(vec4u(store[word], store[word + 1u], store[word + 2u], store[word + 3u]));
+  let height = bitcast<f32>(store[word + 4u]);
+  let reach = tree.z * grove.reachPerMetre;
+  let strength = tree.w;
+  if (reach <= 0.0) {
+    return;
+  }
+  let trunk = grove.origin + tree.xy * grove.texelsPerMetre;
+  // The integral of the disc's profile, in texels.
+  let area = 1.5707963 * reach * reach;
+  let narrow = reach < 1.0;
+  let extent = max(reach, 1.0);
+  let low = vec2i(max(ceil(trunk - extent), vec2f()));
+  let high = vec2i(min(floor(trunk + extent), vec2f(grove.pages * FAR_SHADE_PAGE - 1u)));
+  for (var z = low.y; z <= high.y; z++) {
+    for (var x = low.x; x <= high.x; x++) {
+      let away = vec2f(vec2i(x, z)) - trunk;
+      let profile = 1.0 - dot(away, away) / max(reach * reach, 1e-12);
+      var cover = profile;
+      var crown = crownWord(height * max(profile, 0.0), strength);
+      if (grove.level > 0u) {
+        let weights = saturate(1.0 - abs(away));
+        cover = select(profile, area * weights.x * weights.y, narrow);
+        crown = crownWord(height, strength);
+      } else if (narrow && all(floor(trunk + 0.5) == vec2f(vec2i(x, z)))) {
+        // A crown this narrow can fall between texels, so the nearest one stands for it.
+        cover = select(profile, max(profile, area), reach < 0.71);
+        crown = crownWord(height, strength * min(1.0, 2.0 * reach));
+      }
+      blend(grove, vec2i(x, z), strength * cover, crown);
+    }
+  }
+}
