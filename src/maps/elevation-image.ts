@@ -1,4 +1,4 @@
-import type { RgbEncoding } from '../types.js';
+import type { RgbEncoding } from '../index.js';
 
 /** A 24-bit colour `c` means `c × scale + base` metres. */
 export const ENCODINGS: Record<RgbEncoding, { scale: number; base: number }> = {

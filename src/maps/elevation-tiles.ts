@@ -1,5 +1,6 @@
-import type { RgbEncoding } from '../types.js';
-import { checkInteger, checkNumber, checkOptionNames, checkPositive, refuse } from './checks.js';
+import { between, finite, positive, refuse, whole } from '../checks.js';
+import type { RgbEncoding } from '../index.js';
+import { checkOptionNames } from './checks.js';
 import { ENCODINGS, fetchHeights, permanentError } from './elevation-image.js';
 import { createImageCache } from './image-cache.js';
 import { footprintOf, type Mosaic, mosaicAround, paste, resample } from './mercator.js';
@@ -45,9 +46,9 @@ export function elevationTiles(options: ElevationTilesOptions): ElevationLoader 
   const urlOf = addressMaker(options.url);
   if (!Object.hasOwn(ENCODINGS, encoding)) refuse('encoding', "'terrarium' or 'terrain-rgb'", encoding);
   if (!place?.toGeographic) refuse('place', 'the result of createPlace', place);
-  const minZoom = checkInteger('minZoom', options.minZoom ?? 0, 0, 24);
-  const maxZoom = checkInteger('maxZoom', options.maxZoom ?? Math.max(15, minZoom), minZoom, 24);
-  const timeout = checkNumber('timeout', options.timeout ?? 30_000, 1, 2 ** 31 - 1);
+  const minZoom = whole('minZoom', options.minZoom ?? 0, 0, 24);
+  const maxZoom = whole('maxZoom', options.maxZoom ?? Math.max(15, minZoom), minZoom, 24);
+  const timeout = between('timeout', options.timeout ?? 30_000, 1, 2 ** 31 - 1);
   const cache = createImageCache((url, signal) =>
     fetchHeights(url, encoding, { ...fetchOptions, signal: AbortSignal.any([signal, AbortSignal.timeout(timeout)]) }),
   );
@@ -66,10 +67,10 @@ export function elevationTiles(options: ElevationTilesOptions): ElevationLoader 
   }
 
   return async function loadSquare(square, signal = new AbortController().signal) {
-    checkNumber('originX', square?.originX);
-    checkNumber('originZ', square.originZ);
-    const cells = checkInteger('cells', square.cells, 1, 4096);
-    const cellSize = checkPositive('size', square.size) / cells;
+    finite('originX', square?.originX);
+    finite('originZ', square.originZ);
+    const cells = whole('cells', square.cells, 1, 4096);
+    const cellSize = positive('size', square.size) / cells;
     const footprint = footprintOf(place, square);
     const side = serverSide ?? 256;
     const fitting = Math.round(Math.log2(footprint.worldSize / (side * cellSize)));

@@ -1,5 +1,6 @@
-import type { Vector3Like } from '../types.js';
-import { checkNumber, checkOptionNames } from './checks.js';
+import { between, finite, readVector } from '../checks.js';
+import type { Vector3Like } from '../index.js';
+import { checkOptionNames } from './checks.js';
 import {
   axesAt,
   DEGREE,
@@ -43,23 +44,19 @@ export interface Place extends Readonly<Geographic> {
 
 /** The vector for `setSun` in the terrain's frame. Degrees; azimuth runs clockwise from north. */
 export function towardSun(azimuth: number, elevation: number): Vector {
-  const turn = checkNumber('azimuth', azimuth) * DEGREE;
-  const rise = checkNumber('elevation', elevation, -90, 90) * DEGREE;
+  const turn = finite('azimuth', azimuth) * DEGREE;
+  const rise = between('elevation', elevation, -90, 90) * DEGREE;
   return [Math.sin(turn) * Math.cos(rise), Math.sin(rise), -Math.cos(turn) * Math.cos(rise)];
 }
 
 function checkGeographic(point: Geographic): Geographic {
   return {
-    latitude: checkNumber('latitude', point?.latitude, -90, 90),
-    longitude: checkNumber('longitude', point?.longitude),
+    latitude: between('latitude', point?.latitude, -90, 90),
+    longitude: finite('longitude', point?.longitude),
   };
 }
 
-function checkPosition(near: Vector3Like): Vector {
-  const given = 'x' in Object(near) ? (near as { x: number; y: number; z: number }) : undefined;
-  const parts = given ? [given.x, given.y, given.z] : (near as ArrayLike<number>);
-  return [0, 1, 2].map((axis) => checkNumber(`near.${'xyz'[axis]}`, parts?.[axis])) as Vector;
-}
+const checkPosition = (near: Vector3Like): Vector => [...readVector('near', near, new Float64Array(3))] as Vector;
 
 /**
  * Lays terrain metres around a point of the Earth. The map is stereographic: it keeps angles, and its scale is off by
@@ -68,7 +65,7 @@ function checkPosition(near: Vector3Like): Vector {
 export function createPlace(options: PlaceOptions): Place {
   checkOptionNames('createPlace', options, ['latitude', 'longitude', 'geoidHeight']);
   const centre = checkGeographic(options);
-  const geoidHeight = checkNumber('geoidHeight', options.geoidHeight ?? 0);
+  const geoidHeight = finite('geoidHeight', options.geoidHeight ?? 0);
   const { east, up, south } = axesAt(centre);
   const diameter = 2 * meanRadius(up);
   // The surface is projected from here, on the far side of the Earth, onto the plane that touches it at the centre.
@@ -88,7 +85,7 @@ export function createPlace(options: PlaceOptions): Place {
       return { x, z };
     },
     toGeographic(point) {
-      const ray = fromTerrainAxes([checkNumber('x', point?.x), diameter, checkNumber('z', point?.z)]);
+      const ray = fromTerrainAxes([finite('x', point?.x), diameter, finite('z', point?.z)]);
       return geographicOf(exitPoint(eye, ray));
     },
     earthFrame(near) {

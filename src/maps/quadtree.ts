@@ -1,5 +1,6 @@
-import type { Area, Pair } from '../types.js';
-import { checkInteger, checkNumber, checkPositive, refuse } from './checks.js';
+import { type Box, contains, distanceTo } from '../box.js';
+import { axis, finite, positive, readArea, refuse, whole } from '../checks.js';
+import type { Area, LevelWindow, Pair } from '../index.js';
 
 /** A square of ground in terrain metres, divided into `cells` a side. */
 export interface Square extends Area {
@@ -31,60 +32,53 @@ export interface QuadtreeOptions {
   bounds?: Area;
 }
 
-export interface Window extends Area {
-  size: number;
-  cellSize: number;
-}
-
-/** The ends of an area along x and along z. */
-type Box = [from: number, to: number][];
-
 const MAX_TILES_IN_WINDOW = 16384;
+/** Metres. Rounding must not ask for a tile just outside `bounds`. */
+const SLIVER = 1e-6;
+const EVERYWHERE: Box = { minX: -Infinity, minZ: -Infinity, maxX: Infinity, maxZ: Infinity };
 
-const both = (pair: Pair): readonly number[] => (typeof pair === 'number' ? [pair, pair] : pair);
-
-function boxOf({ originX, originZ, size }: Area, margin = 0): Box {
-  return [originX, originZ].map((from, axis) => [from - margin, from + both(size)[axis] + margin]);
+function boxOf({ originX, originZ, size }: Square | LevelWindow, margin = 0): Box {
+  return {
+    minX: originX - margin,
+    minZ: originZ - margin,
+    maxX: originX + size + margin,
+    maxZ: originZ + size + margin,
+  };
 }
 
-function overlap(a: Box, b: Box): Box {
-  return a.map(([from, to], axis) => [Math.max(from, b[axis][0]), Math.min(to, b[axis][1])]);
+/** Null if the two share no more than an edge. */
+function shared(a: Box, b: Box): Box | null {
+  const [minX, minZ] = [Math.max(a.minX, b.minX), Math.max(a.minZ, b.minZ)];
+  const [maxX, maxZ] = [Math.min(a.maxX, b.maxX), Math.min(a.maxZ, b.maxZ)];
+  return minX < maxX && minZ < maxZ ? { minX, minZ, maxX, maxZ } : null;
 }
-
-const isEmpty = (box: Box): boolean => box.some(([from, to]) => from >= to);
 
 export interface Quadtree {
   /** The tiles that fill the windows: coarse ones first, then the nearest first. */
-  tilesFor(windows: readonly Window[]): TileRequest[];
+  tilesFor(windows: readonly LevelWindow[]): TileRequest[];
   /** Whether a tile is in or just outside a window that it serves, where a small step would need it again. */
-  isNear(tile: TileRequest, windows: readonly Window[]): boolean;
+  isNear(tile: TileRequest, windows: readonly LevelWindow[]): boolean;
   /** Whether a window that the tile serves has moved onto a part of it that it did not show before. */
-  showsMore(tile: TileRequest, before: readonly Window[], after: readonly Window[]): boolean;
+  showsMore(tile: TileRequest, before: readonly LevelWindow[], after: readonly LevelWindow[]): boolean;
 }
 
 /** `sample` is any placing of the windows: only their sizes matter. */
-export function createQuadtree(options: QuadtreeOptions, sample: readonly Window[]): Quadtree {
+export function createQuadtree(options: QuadtreeOptions, sample: readonly LevelWindow[]): Quadtree {
   const finest = sample[0];
-  const givenSize = options.tileSize === undefined ? undefined : checkPositive('tileSize', options.tileSize);
+  const givenSize = options.tileSize === undefined ? undefined : positive('tileSize', options.tileSize);
   const fittingCells = Math.ceil((givenSize ?? Math.min(finest.size / 4, 256 * finest.cellSize)) / finest.cellSize);
-  const cells = checkInteger('tileCells', options.tileCells ?? Math.min(fittingCells, 4096), 1, 4096);
+  const cells = whole('tileCells', options.tileCells ?? Math.min(fittingCells, 4096), 1, 4096);
   const tileSize = givenSize ?? cells * finest.cellSize;
-  const maxLevel = checkInteger('maxLevel', options.maxLevel ?? 40, 0, 40);
-  const origin = [0, 1].map((axis) => checkNumber('origin', both(options.origin ?? 0)[axis]));
-  const { bounds } = options;
-  if (bounds) {
-    checkNumber('bounds.originX', bounds.originX);
-    checkNumber('bounds.originZ', bounds.originZ);
-    for (const axis of [0, 1]) checkPositive('bounds.size', both(bounds.size)?.[axis]);
-  }
-  const limits = bounds && boxOf(bounds);
+  const maxLevel = whole('maxLevel', options.maxLevel ?? 40, 0, 40);
+  const [rootX, rootZ] = ([0, 1] as const).map((index) => axis('origin', options.origin ?? 0, index, finite));
+  const bounds = options.bounds ? readArea('bounds', options.bounds) : EVERYWHERE;
 
-  function levelFor({ cellSize }: Window): number {
+  function levelFor({ cellSize }: LevelWindow): number {
     return Math.min(maxLevel, Math.max(0, Math.round(Math.log2((cellSize * cells) / tileSize))));
   }
 
   for (const window of sample) {
-    const spans = both(bounds?.size ?? Infinity).map((span) => Math.min(span, window.size));
+    const spans = [bounds.maxX - bounds.minX, bounds.maxZ - bounds.minZ].map((span) => Math.min(span, window.size));
     const count = Math.ceil((spans[0] * spans[1]) / (tileSize * 2 ** levelFor(window)) ** 2);
     if (count > MAX_TILES_IN_WINDOW) {
       const expected = `at most ${MAX_TILES_IN_WINDOW} tiles in the window of ${window.size} m`;
@@ -92,16 +86,15 @@ export function createQuadtree(options: QuadtreeOptions, sample: readonly Window
     }
   }
 
-  function tilesIn(window: Window): TileRequest[] {
-    const box = limits ? overlap(boxOf(window), limits) : boxOf(window);
-    if (isEmpty(box)) return [];
+  function tilesIn(window: LevelWindow): TileRequest[] {
+    const box = shared(boxOf(window), bounds);
+    if (!box) return [];
     const level = levelFor(window);
     const size = tileSize * 2 ** level;
-    const [[west, east], [north, south]] = box.map((ends, axis) => ends.map((end) => (end - origin[axis]) / size));
     const tiles: TileRequest[] = [];
-    for (let z = Math.floor(north); z < south; z++) {
-      for (let x = Math.floor(west); x < east; x++) {
-        tiles.push({ originX: origin[0] + x * size, originZ: origin[1] + z * size, size, cells, level, x, z });
+    for (let z = Math.floor((box.minZ + SLIVER - rootZ) / size); rootZ + z * size < box.maxZ - SLIVER; z++) {
+      for (let x = Math.floor((box.minX + SLIVER - rootX) / size); rootX + x * size < box.maxX - SLIVER; x++) {
+        tiles.push({ originX: rootX + x * size, originZ: rootZ + z * size, size, cells, level, x, z });
       }
     }
     return tiles;
@@ -111,20 +104,16 @@ export function createQuadtree(options: QuadtreeOptions, sample: readonly Window
     tilesFor(windows) {
       // Windows are nested, so of those that share a level the widest has all the tiles.
       const tiles = [...new Map(windows.map((window) => [levelFor(window), window])).values()].flatMap(tilesIn);
-      const [centreX, centreZ] = boxOf(windows[0]).map(([from, to]) => (from + to) / 2);
-      const distance = ({ originX, originZ, size }: TileRequest): number =>
-        (originX + size / 2 - centreX) ** 2 + (originZ + size / 2 - centreZ) ** 2;
+      const { originX, originZ, size } = windows[0];
+      const distance = (tile: TileRequest): number => distanceTo(boxOf(tile), originX + size / 2, originZ + size / 2);
       return tiles.sort((a, b) => b.level - a.level || distance(a) - distance(b));
     },
     isNear: (tile, windows) =>
-      windows.some(
-        (window) => levelFor(window) === tile.level && !isEmpty(overlap(boxOf(tile), boxOf(window, window.size / 16))),
-      ),
+      windows.some((window) => levelFor(window) === tile.level && shared(boxOf(tile), boxOf(window, window.size / 16))),
     showsMore: (tile, before, after) =>
       after.some((window, index) => {
-        if (levelFor(window) !== tile.level) return false;
-        const [shown, old] = [overlap(boxOf(tile), boxOf(window)), boxOf(before[index])];
-        return !isEmpty(shown) && shown.some(([from, to], axis) => from < old[axis][0] || to > old[axis][1]);
+        const shown = levelFor(window) === tile.level && shared(boxOf(tile), boxOf(window));
+        return shown && !contains(boxOf(before[index]), shown);
       }),
   };
 }

@@ -1,7 +1,7 @@
-import type { FarShade } from '../index.js';
-import type { Pair, Tile } from '../types.js';
-import { checkFunction, checkInteger, checkNumber, checkOptionNames, refuse } from './checks.js';
-import { createQuadtree, type QuadtreeOptions, type TileRequest, type Window } from './quadtree.js';
+import { between, refuse, whole } from '../checks.js';
+import type { FarShade, LevelWindow, Pair, Tile } from '../index.js';
+import { checkFunction, checkOptionNames } from './checks.js';
+import { createQuadtree, type QuadtreeOptions, type TileRequest } from './quadtree.js';
 
 /** What fills the requested square. */
 export interface LoadedTile extends Pick<Tile, 'heights' | 'canopies'> {
@@ -61,7 +61,7 @@ interface Entry {
   error?: Error;
   /** Ends its request, or its wait for a retry. */
   cancel?: () => void;
-  /** `stats.tiles.dropped` when it was written; undefined if it has not been. */
+  /** `stats.tiles.dropped` as last seen before it was written; undefined if it has not been. */
   droppedAtWrite?: number;
 }
 
@@ -84,13 +84,13 @@ export function streamTerrain(shade: FarShade, loadTile: LoadTile, options: Stre
   if (!shade?.onWindows) refuse('shade', 'a far shade', shade);
   checkFunction('loadTile', loadTile);
   checkOptionNames('streamTerrain', options, OPTION_NAMES);
-  const concurrency = checkInteger('concurrency', options.concurrency ?? 6, 1, 1024);
-  const retries = checkInteger('retries', options.retries ?? 3, 0, 100);
-  const retryDelay = checkNumber('retryDelay', options.retryDelay ?? 500, 0, LONGEST_DELAY);
+  const concurrency = whole('concurrency', options.concurrency ?? 6, 1, 1024);
+  const retries = whole('retries', options.retries ?? 3, 0, 100);
+  const retryDelay = between('retryDelay', options.retryDelay ?? 500, 0, LONGEST_DELAY);
   const { onProgress = () => {}, onError = logFirstError() } = options;
   checkFunction('onProgress', onProgress);
   checkFunction('onError', onError);
-  let windows: readonly Window[] = shade.windows;
+  let windows: readonly LevelWindow[] = shade.windows;
   const quadtree = createQuadtree(options, windows);
 
   const entries = new Map<string, Entry>();
@@ -99,11 +99,12 @@ export function streamTerrain(shade: FarShade, loadTile: LoadTile, options: Stre
   const waiters: { resolve: () => void; reject: (reason: unknown) => void }[] = [];
   const life = new AbortController();
   let inFlight = 0;
+  let dropped = 0;
   let reported = '';
   let timer: ReturnType<typeof setTimeout> | undefined;
 
-  function plan(next: readonly Window[]): void {
-    const { dropped } = shade.stats.tiles;
+  function plan(next: readonly LevelWindow[]): void {
+    dropped = shade.stats.tiles.dropped;
     needed = quadtree.tilesFor(next).map((request) => {
       const key = `${request.level}/${request.x}/${request.z}`;
       const entry: Entry = entries.get(key) ?? { request, state: 'pending', due: true, failures: 0 };
@@ -123,8 +124,7 @@ export function streamTerrain(shade: FarShade, loadTile: LoadTile, options: Stre
       if (wanted.has(entry) || (arrived && quadtree.isNear(entry.request, windows))) continue;
       entries.delete(key);
       entry.cancel?.();
-      const { originX, originZ, size } = entry.request;
-      if (entry.droppedAtWrite !== undefined) shade.remove({ originX, originZ, size });
+      if (entry.droppedAtWrite !== undefined) shade.remove(entry.request);
     }
     schedule();
   }
@@ -162,7 +162,7 @@ export function streamTerrain(shade: FarShade, loadTile: LoadTile, options: Stre
       if (tile) {
         const { heights, canopies } = tile;
         shade.write({ originX, originZ, size, cells: tile.cells ?? cells, heights, canopies });
-        entry.droppedAtWrite = shade.stats.tiles.dropped;
+        entry.droppedAtWrite = dropped;
       }
       entry.state = tile ? 'loaded' : 'missing';
       entry.failures = 0;
@@ -220,8 +220,7 @@ export function streamTerrain(shade: FarShade, loadTile: LoadTile, options: Stre
   }
 
   // Windows that followed the tiles written would chase the stream's own tiles for ever.
-  const { originX, originZ, size } = options.bounds ?? windows[0];
-  shade.centreOn({ originX, originZ, size });
+  shade.centreOn(options.bounds ?? windows[0]);
   let unsubscribe = shade.onWindows(plan);
   shade.signal.addEventListener('abort', () => stop(shade.signal.reason), { signal: life.signal });
   if (shade.signal.aborted) stop(shade.signal.reason);

@@ -227,6 +227,6 @@ test('bad input is refused at the call', () => {
   expect(() => setUp({ concurency: 2 })).toThrow(/concurency/);
   expect(() => setUp({ concurrency: 0 })).toThrow(/concurrency.*0/);
   expect(() => setUp({ tileSize: -1 })).toThrow(/tileSize.*positive.*-1/);
-  expect(() => setUp({ bounds: { originX: 0, originZ: 0 } })).toThrow(/bounds.size.*undefined/);
+  expect(() => setUp({ bounds: { originX: 0, originZ: 0 } })).toThrow(/size.*undefined/);
   expect(() => setUp({ tileSize: 64, maxLevel: 0 })).toThrow(/maxLevel.*at most 16384 tiles/);
 });
