@@ -1,0 +1,107 @@
+import { busyTime, GpuTimer, type Pass } from './gpu-timer.js';
+import { median, p99, seededRandom } from './statistics.js';
+import type { Row } from './table.js';
+
+/** `turn` counts a contender's runs from 0, warm-up included. */
+export interface Contender {
+  /** Not timed, and the GPU finishes its work before `run`. */
+  before?(turn: number): unknown;
+  /** Timed. It submits what it encodes. If it returns a promise, `main` runs until that settles. */
+  run(turn: number): unknown;
+}
+
+export interface Plan {
+  /** Samples for each contender. Default 100. */
+  rounds?: number;
+  /** Rounds thrown away first. Default 5. */
+  warmUp?: number;
+  /** Stops early after this long, once there are 3 samples. Default 5. */
+  seconds?: number;
+  /**
+   * `passes`, the default: time inside passes. `span`: uploads and copies too, and the queue's gap between submissions.
+   * Both take a run of their own, so that timestamps add nothing to `main`; `together` is `passes` in one run with it.
+   */
+  gpu?: 'passes' | 'span' | 'together' | 'none';
+}
+
+/** Microseconds, a sample for each round. */
+export interface Timing {
+  main: number[];
+  gpu: number[];
+  passes: Pass[][];
+}
+
+export type Measure = <Name extends string>(
+  contenders: Record<Name, Contender | Contender['run']>,
+  plan?: Plan,
+) => Promise<Record<Name, Timing>>;
+
+/** Medians and 99th percentiles, to spread into a row. */
+export function columns({ main, gpu }: Timing, unit: 'µs' | 'ms' = 'µs'): Row {
+  const scale = unit === 'ms' ? 1000 : 1;
+  const pair = (name: string, samples: number[]): Row =>
+    samples.length ? { [`${name}, ${unit}`]: median(samples) / scale, [`${name} p99`]: p99(samples) / scale } : {};
+  return { ...pair('main', main), ...pair('GPU', gpu) };
+}
+
+/** Each round runs every contender once on an idle GPU, in an order shuffled anew. */
+export function measurer(device: GPUDevice, quick: boolean): Measure {
+  const timer = new GpuTimer(device);
+  const random = seededRandom(1);
+
+  async function sample(entry: Contender & { turn: number }, gpu: Plan['gpu'], timing: Timing): Promise<void> {
+    let main = 0;
+    const ready = async (): Promise<void> => {
+      await entry.before?.(entry.turn);
+      await device.queue.onSubmittedWorkDone();
+    };
+    const run = async (): Promise<void> => {
+      const start = performance.now();
+      const result = entry.run(entry.turn++);
+      if (result instanceof Promise) await result;
+      main = 1000 * (performance.now() - start);
+    };
+    await ready();
+    if (gpu !== 'together') {
+      await run();
+      timing.main.push(main);
+      if (gpu === 'none') return;
+      await ready();
+    }
+    if (gpu === 'span') {
+      timing.gpu.push(await timer.span(run, Math.min(1.5 * main + 500, 200_000)));
+      return;
+    }
+    const passes = await timer.passes(run);
+    timing.passes.push(passes);
+    timing.gpu.push(busyTime(passes));
+    if (gpu === 'together') timing.main.push(main);
+  }
+
+  return async (contenders, { rounds = 100, warmUp = 5, seconds = 5, gpu = 'passes' } = {}) => {
+    const blank = (): Timing => ({ main: [], gpu: [], passes: [] });
+    const entries = Object.entries<Contender | Contender['run']>(contenders).map(([name, given]) => ({
+      ...(typeof given === 'function'
+        ? { run: given }
+        : { run: given.run.bind(given), before: given.before?.bind(given) }),
+      name,
+      turn: 0,
+      order: 0,
+      timing: blank(),
+    }));
+    let deadline = Infinity;
+    for (let round = quick ? -1 : -warmUp; round < (quick ? Math.min(rounds, 2) : rounds); round++) {
+      if (round === 0) deadline = performance.now() + 1000 * seconds;
+      if (round >= 3 && performance.now() > deadline) break;
+      for (const entry of entries) entry.order = random();
+      for (const entry of entries.toSorted((a, b) => a.order - b.order)) {
+        await sample(entry, gpu, round < 0 ? blank() : entry.timing);
+      }
+    }
+    await device.queue.onSubmittedWorkDone();
+    return Object.fromEntries(entries.map(({ name, timing }) => [name, timing])) as Record<
+      keyof typeof contenders,
+      Timing
+    >;
+  };
+}

@@ -1,0 +1,70 @@
+import { parseArgs } from 'node:util';
+import { openDawn } from './harness/dawn.js';
+import { type Context, type Grid, loadTerrain, measurer, note, type Suite, table } from './harness/index.js';
+
+const [loadCore] = Object.values(import.meta.glob<{ suites: Record<string, Suite> }>('./core/index.ts'));
+const core =
+  (name: string): Suite =>
+  async (context) =>
+    (await loadCore()).suites[name](context);
+
+// Loaded late, because engines read WebGPU's globals as they load.
+const suites: Record<string, Suite> = {
+  intake: core('intake'),
+  changes: core('changes'),
+  wide: core('wide'),
+  soak: core('soak'),
+  heightmaps: async () => table('Heightmap readers', await (await import('./heightmaps.js')).heightmaps()),
+};
+
+const USAGE = `npm run bench -- [suite…] [--only name,…] [--terrain FILE.f32] [--quick] [--bundle]
+Suites: ${Object.keys(suites).join(', ')}. All run by default.`;
+
+function readArguments() {
+  try {
+    const { values, positionals } = parseArgs({
+      allowPositionals: true,
+      options: { quick: { type: 'boolean', default: false }, terrain: { type: 'string' }, only: { type: 'string' } },
+    });
+    const unknown = positionals.find((name) => !Object.hasOwn(suites, name));
+    if (unknown) throw new Error(`There is no suite "${unknown}".`);
+    return { ...values, names: positionals.length ? positionals : Object.keys(suites) };
+  } catch (error) {
+    console.error(`${(error as Error).message}\n${USAGE}`);
+    process.exit(2);
+  }
+}
+
+const { names, quick, terrain, only } = readArguments();
+const { device, hardware, errors } = await openDawn();
+const listed = only?.split(',') ?? [];
+let grid: Grid | undefined;
+const context: Context = {
+  device,
+  quick,
+  measure: measurer(device, quick),
+  terrain: () => (grid ??= loadTerrain(terrain, quick)),
+  pick(choices) {
+    const picked = choices.filter((name) => listed.includes(name));
+    return picked.length ? picked : [...choices];
+  },
+};
+
+console.log(`# far-shade benchmarks\n\n${hardware}${quick ? '\n\nA quick run: its figures mean nothing.' : ''}`);
+let failed = false;
+for (const name of names) {
+  note(`## ${name}`);
+  const start = performance.now();
+  try {
+    await suites[name](context);
+    await device.queue.onSubmittedWorkDone();
+    if (errors.length) throw new Error(`${errors.length} GPU errors. The first: ${errors[0]}`);
+    note(`Took ${Math.round((performance.now() - start) / 1000)} s.`);
+  } catch (error) {
+    failed = true;
+    note(`**Failed.** ${error instanceof Error ? error.stack : error}`);
+  }
+  errors.length = 0;
+}
+// Dawn keeps the event loop alive.
+process.stdout.write('', () => process.exit(+failed));
