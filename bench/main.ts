@@ -13,6 +13,7 @@ const suites: Record<string, Suite> = {
   intake: core('intake'),
   changes: core('changes'),
   wide: core('wide'),
+  sources: core('sources'),
   soak: core('soak'),
   heightmaps: async () => table('Heightmap readers', await (await import('./heightmaps.js')).heightmaps()),
 };

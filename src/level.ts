@@ -80,10 +80,11 @@ export class Level {
 
   /** Texels are rebuilt in 2 × 2 blocks, so the box is widened to whole ones. */
   markTexels(texels: Box, exposed: boolean): void {
-    const minX = (texels.minX &= ~1);
-    const minZ = (texels.minZ &= ~1);
-    const maxX = (texels.maxX |= 1);
-    const maxZ = (texels.maxZ |= 1);
+    texels.minX &= ~1;
+    texels.minZ &= ~1;
+    texels.maxX |= 1;
+    texels.maxZ |= 1;
+    const { minX, minZ, maxX, maxZ } = texels;
     extend(this.dirty, texels);
     this.hasExposed ||= exposed;
     for (let row = (minZ / PAGE) | 0; row * PAGE <= maxZ; row++) {
