@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { generatePlot } from './generate.js';
+
+expose(generatePlot);

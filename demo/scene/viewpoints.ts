@@ -1,0 +1,42 @@
+import { type Camera, Euler, MathUtils } from 'three/webgpu';
+import type { Land } from '../land/plot.js';
+
+/** A camera's x, y and z in metres, then its heading from north and its pitch in degrees. */
+export type Pose = [x: number, y: number, z: number, heading: number, pitch: number];
+
+export interface Viewpoint {
+  pose: Pose;
+  /** Local time. */
+  hours: number;
+}
+
+/** Places in the generated mountains, each at an hour that suits it. */
+export const VIEWPOINTS = {
+  'Lake at evening': { pose: [-8200, 1400, 18500, 125, 0], hours: 16.6 },
+} satisfies Record<string, Viewpoint>;
+
+export const OPENING: Viewpoint = VIEWPOINTS['Lake at evening'];
+
+export function setPose(camera: Camera, [x, y, z, heading, pitch]: Pose): void {
+  camera.position.set(x, y, z);
+  camera.quaternion.setFromEuler(new Euler(MathUtils.degToRad(pitch), MathUtils.degToRad(-heading), 0, 'YXZ'));
+  camera.updateMatrixWorld();
+}
+
+export function poseOf({ position, quaternion }: Camera): Pose {
+  const { x: pitch, y: yaw } = new Euler().setFromQuaternion(quaternion, 'YXZ');
+  return [position.x, position.y, position.z, MathUtils.radToDeg(-yaw), MathUtils.radToDeg(pitch)];
+}
+
+/** A land, and where to see it from. */
+export interface Visit {
+  land: Land;
+  pose: Pose;
+}
+
+/** A view from the south, over ground of these heights that spans `extent` metres round the origin. */
+export function overlooking(heights: Float32Array, extent: number): Pose {
+  const top = heights.reduce((highest, height) => (height > highest ? height : highest), -Infinity);
+  const back = Math.min(0.6 * extent, 8000);
+  return [0, top + 0.25 * back, back, 0, -22];
+}
