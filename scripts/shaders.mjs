@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
+import { minify } from './minify-wgsl.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const read = (path) => readFileSync(path, 'utf8');
@@ -20,15 +21,6 @@ function withDependencies(path, found = new Set()) {
 
 const sourceOf = (path) =>
   [...withDependencies(path)].map((file) => read(file).replace(/^\/\/ uses .+\s/, '')).join('\n');
-
-/** Keeps line breaks, which engines' preprocessors rely on, and the spaces that tell `>` from a template's end. */
-const minify = (code) =>
-  code
-    .replace(/\/\/.*/g, '')
-    .replace(/\s*\n\s*/g, '\n')
-    .replace(/ ?([,:;(){}*+/?|&]|[!=]?=(?!=)) ?/g, (all, token, at, text) => (text[at - 1] === '>' ? all : token))
-    .replace(/(\d)\.0\b/g, '$1.')
-    .trimStart();
 
 /** A function that builds FarShadeParams from its floats, for engines whose uniforms cannot be structs. */
 function unpacker(struct) {
@@ -79,9 +71,14 @@ export function generateShaders() {
     .filter((file) => file.endsWith('.wgsl'))
     .sort()
     .map((file) => join(root, 'wgsl', file));
-  const codeOf = (path) => [...withDependencies(path)].map((file) => `${nameOf(file)}Code`).join(' + ');
-  const lines = ['// Written by scripts/shaders.mjs from wgsl/.'];
-  for (const file of files) lines.push(`const ${nameOf(file)}Code: string = ${JSON.stringify(minify(read(file)))};`);
+  const codeOf = (path) => `/* @__PURE__ */ join(${[...withDependencies(path)].map((file) => `${nameOf(file)}Code`)})`;
+  // A bundler would fold `+` at build time, and ship a copy of the library in each shader.
+  const lines = [
+    '// Written by scripts/shaders.mjs from wgsl/.',
+    "const join = (...parts: string[]): string => parts.join('');",
+  ];
+  for (const file of files)
+    lines.push(`const ${nameOf(file)}Code: string = ${JSON.stringify(minify(read(file), sourceOf(file)))};`);
   lines.push(
     `export const libraryCode: string = ${codeOf(libraryPath)} + ${JSON.stringify(minify(unpacker(paramsStruct())))};`,
   );
