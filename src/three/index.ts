@@ -1,0 +1,3 @@
+export { createFarShade } from './far-shade.js';
+export { isSupported } from './renderer.js';
+export type * from './types.js';
