@@ -2,14 +2,16 @@ import { parseArgs } from 'node:util';
 import { openDawn } from './harness/dawn.js';
 import { type Context, type Grid, loadTerrain, measurer, note, type Suite, table } from './harness/index.js';
 
-const [loadCore] = Object.values(import.meta.glob<{ suites: Record<string, Suite> }>('./core/index.ts'));
 const core =
   (name: string): Suite =>
   async (context) =>
-    (await loadCore()).suites[name](context);
+    (await import('./core/index.js')).suites[name](context);
 
 // Loaded late, because engines read WebGPU's globals as they load.
 const suites: Record<string, Suite> = {
+  frames: async (context) => (await import('./frames/index.js')).frames(context),
+  startup: async (context) => (await import('./frames/startup.js')).startup(context),
+  demo: async (context) => (await import('./frames/demo.js')).demo(context),
   intake: core('intake'),
   changes: core('changes'),
   wide: core('wide'),
@@ -43,6 +45,7 @@ let grid: Grid | undefined;
 const context: Context = {
   device,
   quick,
+  flags: process.argv.slice(2).filter((word) => !names.includes(word)),
   measure: measurer(device, quick),
   terrain: () => (grid ??= loadTerrain(terrain, quick)),
   pick(choices) {

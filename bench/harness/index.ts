@@ -12,6 +12,8 @@ export interface Context {
   device: GPUDevice;
   /** Make everything tiny: the run only shows that the suite works. */
   quick: boolean;
+  /** The command line, less the suites' names. */
+  flags: string[];
   measure: Measure;
   terrain(): Grid;
   /** Those of `names` that `--only` lists; all of them if it lists none. */
