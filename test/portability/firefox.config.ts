@@ -10,7 +10,7 @@ export default mergeConfig(
     test: {
       testTimeout: 240_000,
       fileParallelism: false,
-      include: ['test/portability/every-pass.test.ts', 'test/webgpu/*.test.ts'],
+      include: ['test/portability/every-pass.test.ts', 'test/webgpu/*.{test,check}.ts'],
       browser: {
         enabled: true,
         headless: true,
