@@ -34,6 +34,7 @@ function run(viewer: Viewer): void {
     onChange: changed,
     goTo: ({ pose, hours }) => arrive({ land: mountains, pose }, hours),
     openServer: (server) => visit(openServer(server)),
+    canShare: () => settings.land === mountains,
     share,
   });
   acceptFiles((file) => visit(openFile(file)));

@@ -36,8 +36,8 @@ export interface Land {
   load(square: Square): Promise<Plot>;
   /** Metres a cell below which the land has no more to show. */
   finestCell: number;
-  /** The altitude of its lakes in metres, if it has any. */
-  lakeLevel?: number;
+  /** The altitude of its lakes in metres. Water also lies wherever there is no data. */
+  lakeLevel: number;
   /** Degrees north, for the sun's path. Default: that of the Alps. */
   latitude?: number;
   /** Whether any of it lies in a square. Default: it is endless. */
@@ -112,4 +112,14 @@ export function valueAt(plot: Plot, vertexValue: typeof vertexHeight, x: number,
 export function vertexGrid(plot: Plot, vertexValue: typeof vertexHeight): Float32Array {
   const side = plot.cells + 1;
   return new Float32Array(side * side).map((_, at) => vertexValue(plot, at % side, Math.floor(at / side)));
+}
+
+/** The least and the greatest of some heights, leaving out no-data. Without any, the first exceeds the second. */
+export function heightRange(heights: Float32Array): [number, number] {
+  let [low, high] = [Infinity, -Infinity];
+  for (const height of heights) {
+    if (height < low) low = height;
+    if (height > high) high = height;
+  }
+  return [low, high];
 }

@@ -1,14 +1,15 @@
 import type { Heightmap } from 'far-shade/heightmaps';
 import type { ElevationLoader } from 'far-shade/maps';
 import { lerp } from 'three/src/math/MathUtils.js';
-import { barePlot, DEEPEST, forEachSample, HIGHEST, type Land, type Square, surveyed } from './plot.js';
+import { barePlot, DEEPEST, forEachSample, HIGHEST, heightRange, type Land, type Square, surveyed } from './plot.js';
 
-/** A heightmap as land, with its middle at the origin. */
+/** A heightmap as an island, with its middle at the origin. */
 export function heightmapLand(map: Heightmap): Land {
   const { width, height, cellSizeX, cellSizeZ, heights } = map;
-  const impossible = heights.find((metres) => metres < DEEPEST || metres > HIGHEST);
-  if (impossible !== undefined) throw new Error(`Expected heights from ${DEEPEST} to ${HIGHEST} m, got ${impossible}.`);
-  if (heights.every(Number.isNaN)) throw new Error('Expected heights, but every sample is marked as no data.');
+  const [low, high] = heightRange(heights);
+  if (low > high) throw new Error('Expected heights, but every sample is marked as no data.');
+  if (low < DEEPEST || high > HIGHEST)
+    throw new Error(`Expected heights from ${DEEPEST} to ${HIGHEST} m, got ${low} to ${high}.`);
 
   const heightAt = (x: number, z: number): number => {
     const u = x / cellSizeX + (width - 1) / 2;
@@ -23,7 +24,8 @@ export function heightmapLand(map: Heightmap): Land {
   };
   const half = { x: (width * cellSizeX) / 2, z: (height * cellSizeZ) / 2 };
   return {
-    finestCell: Math.min(cellSizeX, cellSizeZ),
+    finestCell: Math.max(Math.min(cellSizeX, cellSizeZ), 1),
+    lakeLevel: low - 2,
     dabs: [],
     covers: ({ originX, originZ, size }) =>
       originX < half.x && originZ < half.z && originX + size > -half.x && originZ + size > -half.z,
@@ -37,10 +39,11 @@ export function heightmapLand(map: Heightmap): Land {
   };
 }
 
-/** A tile server's ground as land. A plot that fails is reported and left as a hole. */
+/** A tile server's ground as land. A plot that fails is reported and left as sea. */
 export function servedLand(loadSquare: ElevationLoader, onError: (error: Error) => void): Land {
   return {
     finestCell: 16,
+    lakeLevel: -2,
     dabs: [],
     async load(square) {
       const tile = await loadSquare(surveyed(square)).catch(onError);

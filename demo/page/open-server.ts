@@ -1,5 +1,6 @@
 import type { RgbEncoding } from 'far-shade';
 import { createPlace, elevationTiles } from 'far-shade/maps';
+import { heightRange } from '../land/plot.js';
 import { servedLand } from '../land/surveyed-land.js';
 import { overlooking, type Visit } from '../scene/viewpoints.js';
 import { showMessage, showProgress } from './dom.js';
@@ -36,5 +37,8 @@ export async function openServer({ url, encoding, maxZoom, place: typed }: Serve
   if (!tile || tile.heights.every(Number.isNaN))
     throw new Error(`The server has no tiles at ${latitude}, ${longitude}.`);
   const land = servedLand(loadSquare, (error) => showMessage(error.message));
-  return { land: { ...land, latitude }, pose: overlooking(tile.heights, FIRST_VIEW) };
+  // The sea fills what lies below 0 m, unless the place itself does.
+  const here = tile.heights[tile.heights.length >> 1];
+  const lakeLevel = here < 0 ? heightRange(tile.heights)[0] - 2 : land.lakeLevel;
+  return { land: { ...land, latitude, lakeLevel }, pose: overlooking(tile.heights, FIRST_VIEW) };
 }

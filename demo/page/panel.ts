@@ -22,6 +22,7 @@ export interface PanelActions {
   onChange(): void;
   goTo(viewpoint: Viewpoint): void;
   openServer(server: Server): void;
+  canShare(): boolean;
   share(): void;
 }
 
@@ -60,7 +61,7 @@ export function createPanel(settings: Settings, steering: Steering, brush: Brush
 
   return () => {
     view.enable(settings.mode === 'far-shade' || settings.mode === 'baseline').updateDisplay();
-    // A link cannot carry the visitor's file, nor should it carry their server's key. Only the mountains have lakes.
-    share.enable(settings.land.lakeLevel !== undefined);
+    // A link cannot carry the visitor's file, nor should it carry their server's key.
+    share.enable(actions.canShare());
   };
 }

@@ -82,6 +82,8 @@ export class Viewer {
     const { fixed, store } = shade?.stats.bytes ?? { fixed: 0, store: 0 };
     const memory = fixed + store + maps * 4 * this.detail.shadowMap ** 2;
     if (this.onSoftware) {
+      // three.js reads a timer back when the next frame begins, which here may be never.
+      this.renderer.updateFrame(0);
       // The sky term settles over several uploads, which here would otherwise never come.
       while (world.quadtree.missing === 0 && shade?.upload()) this.invalidate();
       await this.device.queue.onSubmittedWorkDone();

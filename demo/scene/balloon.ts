@@ -1,3 +1,4 @@
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { color, mix, positionGeometry, step, uv } from 'three/tsl';
 import {
   BoxGeometry,
@@ -33,20 +34,22 @@ export class Balloon extends Group {
     cloth.colorNode = mix(color(0x8c1f1a), mix(color(0xd8381f), color(0xf4e4c1), gore), step(8, positionGeometry.y));
 
     const knots = Array.from({ length: OUTLINE.length / 2 }, (_, at) => new Vector2().fromArray(OUTLINE, 2 * at));
+    const ropes = [0.5, 1.5, 2.5, 3.5].map((quarter) =>
+      new CylinderGeometry(0.06, 0.06, 3.6, 4)
+        .rotateZ(-0.14)
+        .translate(1.45, 2.3, 0)
+        .rotateY((quarter * Math.PI) / 2),
+    );
     this.add(
       new Mesh(new LatheGeometry(new SplineCurve(knots).getPoints(24), 32), cloth),
-      new Mesh(new BoxGeometry(1.8, 1.3, 1.8), wicker),
+      new Mesh(mergeGeometries([new BoxGeometry(1.8, 1.3, 1.8), ...ropes]), wicker),
     );
-    for (let corner = 0; corner < 4; corner++) {
-      const rope = new CylinderGeometry(0.06, 0.06, 3.6, 4).rotateZ(-0.14).translate(1.45, 2.3, 0);
-      this.add(new Mesh(rope.rotateY(((corner + 0.5) * Math.PI) / 2), wicker));
-    }
     for (const part of this.children) part.castShadow = part.receiveShadow = true;
   }
 
   /** Circles ahead of the camera, and finds a new place there once the camera has left it far behind. */
   update(seconds: number, camera: Camera, heightAt: (x: number, z: number) => number): void {
-    const ahead = camera.localToWorld(new Vector3(90, 0, -400)).setY(0);
+    const ahead = camera.localToWorld(new Vector3(70, 0, -340)).setY(0);
     if (!this.home || this.home.distanceTo(ahead) > 2000) this.home = ahead;
     const angle = seconds / 18;
     const x = this.home.x + CIRCUIT_RADIUS * Math.sin(angle);

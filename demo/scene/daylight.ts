@@ -9,13 +9,13 @@ const MOON_TAKES_OVER = -3;
 
 /** By the sun's altitude in degrees: the direct light, the sky's light, and how much the eye opens to the sky. */
 const LOOKS = [
-  { altitude: -14, direct: new Color(0.42, 0.56, 0.9), ambient: new Color(0.075, 0.115, 0.25), skyGain: 6 },
-  { altitude: -7, direct: new Color(0.2, 0.26, 0.42), ambient: new Color(0.14, 0.19, 0.42), skyGain: 6 },
-  { altitude: MOON_TAKES_OVER, direct: new Color(0, 0, 0), ambient: new Color(0.36, 0.4, 0.75), skyGain: 6 },
-  { altitude: 0, direct: new Color(4.6, 1.15, 0.45), ambient: new Color(0.52, 0.58, 0.98), skyGain: 4 },
-  { altitude: 4, direct: new Color(8, 3.4, 1.15), ambient: new Color(0.56, 0.72, 1.15), skyGain: 1.35 },
-  { altitude: 11, direct: new Color(7.2, 4.2, 1.8), ambient: new Color(0.58, 0.8, 1.25), skyGain: 0.55 },
-  { altitude: 25, direct: new Color(4.3, 3.8, 3), ambient: new Color(0.58, 0.8, 1.2), skyGain: 0.26 },
+  { altitude: -14, direct: new Color(0.75, 1, 1.7), ambient: new Color(0.16, 0.24, 0.56), skyGain: 6 },
+  { altitude: -7, direct: new Color(0.4, 0.52, 0.9), ambient: new Color(0.28, 0.36, 0.8), skyGain: 6 },
+  { altitude: MOON_TAKES_OVER, direct: new Color(0, 0, 0), ambient: new Color(0.52, 0.6, 1.1), skyGain: 6 },
+  { altitude: 0, direct: new Color(4.6, 1.15, 0.45), ambient: new Color(0.62, 0.72, 1.25), skyGain: 4 },
+  { altitude: 4, direct: new Color(8, 3.4, 1.15), ambient: new Color(0.62, 0.8, 1.32), skyGain: 1.35 },
+  { altitude: 11, direct: new Color(7.2, 4.2, 1.8), ambient: new Color(0.64, 0.88, 1.42), skyGain: 0.55 },
+  { altitude: 25, direct: new Color(4, 3.5, 2.8), ambient: new Color(0.58, 0.8, 1.2), skyGain: 0.26 },
   { altitude: 90, direct: new Color(3.2, 3.1, 2.9), ambient: new Color(0.58, 0.8, 1.2), skyGain: 0.15 },
 ];
 

@@ -1,22 +1,11 @@
-import {
-  attribute,
-  cameraViewMatrix,
-  color,
-  mix,
-  modelPosition,
-  positionGeometry,
-  positionWorld,
-  reference,
-  smoothstep,
-  texture,
-  vec2,
-  vec3,
-} from 'three/tsl';
+import { cameraViewMatrix, color, mix, positionWorld, smoothstep, texture, vec2, vec3 } from 'three/tsl';
 import { MeshLambertNodeMaterial, type Node, type Texture } from 'three/webgpu';
 import { CANOPY_HEIGHT } from '../land/woods.js';
+import type { Ground } from './ground.js';
 import { forestColor } from './tree-materials.js';
 
 export interface GroundInputs {
+  ground: Ground;
   grain: Texture;
   /** The viewer's position. `cameraPosition` would be the light's in a shadow pass. */
   eye: Node<'vec3'>;
@@ -26,17 +15,16 @@ export interface GroundInputs {
 }
 
 /** Meadow, forest, rock and snow, chosen by height and slope. It knows nothing of far-shade. */
-export function groundMaterial({ grain, eye, lakeLevel, treeDistance }: GroundInputs): MeshLambertNodeMaterial {
+export function groundMaterial({ ground, grain, eye, lakeLevel, treeDistance }: GroundInputs): MeshLambertNodeMaterial {
   const material = new MeshLambertNodeMaterial();
 
   // Toward the last trees the ground under a wood swells to the height of their crowns, and takes their colour.
-  const distance = positionGeometry.add(modelPosition).distance(eye);
-  const asCanopy = smoothstep(0.55 * treeDistance, 0.95 * treeDistance, distance).toVarying();
-  material.positionNode = positionGeometry.add(
-    vec3(0, asCanopy.mul(attribute<'float'>('woods', 'float')).mul(CANOPY_HEIGHT), 0),
-  );
+  const farness = (point: Node<'vec3'>) => smoothstep(0.55 * treeDistance, 0.95 * treeDistance, point.distance(eye));
+  const swell = farness(ground.position).mul(ground.woods).mul(CANOPY_HEIGHT);
+  material.positionNode = ground.position.add(vec3(0, swell, 0));
+  const asCanopy = farness(positionWorld);
 
-  const surface = reference('surface', 'texture', null) as unknown as Node<'vec4'>;
+  const { surface } = ground;
   const lean = surface.xy.mul(2).sub(1);
   const level = lean.lengthSq().oneMinus().max(0.01).sqrt();
   const convex = surface.w.sub(0.5);

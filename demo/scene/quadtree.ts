@@ -1,6 +1,16 @@
-import { Box3, type Camera, Frustum, Matrix4, type Ray, Vector3 } from 'three/webgpu';
+import { Box3, type Camera, type Ray, Vector3 } from 'three/webgpu';
 import { applyDabs, touches } from '../land/brush.js';
-import { DEEPEST, HIGHEST, type Land, type Plot, type Square, valueAt, vertexHeight } from '../land/plot.js';
+import {
+  DEEPEST,
+  HIGHEST,
+  heightRange,
+  type Land,
+  type Plot,
+  type Square,
+  valueAt,
+  vertexHeight,
+} from '../land/plot.js';
+import { frustumOf } from './batch.js';
 import { type Detail, VIEW_DISTANCE } from './detail.js';
 
 const ROOT_SIZE = 32_768;
@@ -81,7 +91,9 @@ export class Quadtree {
       const { originX, originZ, size } = branch.square;
       branch = branch.children?.[Number(x >= originX + size / 2) + 2 * Number(z >= originZ + size / 2)];
     }
-    return branch?.plot ? Math.max(valueAt(branch.plot, vertexHeight, x, z), this.land.lakeLevel ?? -Infinity) : NaN;
+    if (!branch?.plot) return Number.NaN;
+    const height = valueAt(branch.plot, vertexHeight, x, z);
+    return height > this.land.lakeLevel ? height : this.land.lakeLevel;
   }
 
   private rootsAround({ x, z }: Vector3): Branch[] {
@@ -129,8 +141,7 @@ export class Quadtree {
   private request(wanted: Branch[], camera: Camera): void {
     const waiting = wanted.filter((branch) => !branch.asked);
     if (waiting.length === 0) return;
-    const projection = new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
-    const frustum = new Frustum().setFromProjectionMatrix(projection, camera.coordinateSystem);
+    const frustum = frustumOf(camera);
     const delay = ({ box, square }: Branch): number =>
       (box.distanceToPoint(camera.position) / square.size) * (frustum.intersectsBox(box) ? 1 : 5);
     for (const branch of waiting.sort((a, b) => delay(a) - delay(b)).slice(0, IN_FLIGHT - this.loading.size)) {
@@ -148,10 +159,6 @@ export class Quadtree {
 
 /** A plot without data keeps the box it had, since finer plots may find ground between its samples. */
 function fitHeights(box: Box3, { heights }: Plot): void {
-  let [low, high] = [Infinity, -Infinity];
-  for (const height of heights) {
-    if (height < low) low = height;
-    if (height > high) high = height;
-  }
+  const [low, high] = heightRange(heights);
   if (low <= high) [box.min.y, box.max.y] = [low, high];
 }

@@ -6,7 +6,7 @@ import { CANOPY_HEIGHT, CROWN_RADIUS } from '../land/woods.js';
 const CROWN_STRENGTH = 0.9;
 
 /** A plot as far-shade takes it: the heights of its mesh, and its trees one by one or as a canopy. */
-export function shadeTile(plot: Plot, lakeLevel = -Infinity): Tile {
+export function shadeTile(plot: Plot, lakeLevel: number): Tile {
   const { originX, originZ, size, cells, trees } = plot;
   // Shadows fall on a lake's surface, not on its bed.
   const heights = vertexGrid(plot, vertexHeight).map((height) => Math.max(height, lakeLevel));

@@ -1,85 +1,81 @@
 import { createFarShade, type ThreeFarShade } from 'far-shade/three';
 import { CSMShadowNode } from 'three/addons/csm/CSMShadowNode.js';
-import { type Camera, DirectionalLight, type NodeMaterial, type WebGPURenderer } from 'three/webgpu';
+import type { Camera, DirectionalLight, NodeMaterial, Texture, WebGPURenderer } from 'three/webgpu';
 import { type Detail, VIEW_DISTANCE } from './detail.js';
+import { castNearMap } from './near-map.js';
 
-/** Metres from the middle of the near shadow map to its edge. */
-export const NEAR_MAP_REACH = 300;
-const CASCADES = 4;
+/** Metres a second, along x and z. */
+const WIND = [14, 5];
+const CASCADE_ENDS = [0.025, 0.1, 0.35, 1];
 
 export interface Stage {
   renderer: WebGPURenderer;
-  detail: Detail;
+  camera: Camera;
+  /** The sun or the moon: a new light, already in the scene. */
+  light: DirectionalLight;
   /** Those that the light falls on. */
   materials: NodeMaterial[];
+  clouds: Texture;
+  detail: Detail;
 }
 
-/** One way of casting shadows, with a light of its own. */
+/** One way of casting shadows. */
 export interface Shadows {
-  light: DirectionalLight;
+  /** It is given every plot that is drawn. */
   shade?: ThreeFarShade;
   /** How many shadow maps it draws. */
   maps: number;
   /** Whether the ground has to be drawn into them. */
   groundCasts?: boolean;
   /** Runs before each frame, once the light and the camera are in place. */
-  update?(camera: Camera): void;
+  update?(seconds: number): void;
 }
 
 /** The four ways that the demo compares. */
 export const SHADOWS = {
-  /** All that far-shade asks for is `attach`, and a `write` for each tile. The near map is for what moves. */
-  'far-shade'({ renderer, detail }: Stage): Shadows {
-    const light = casting(detail, 2000);
-    const { camera } = light.shadow;
-    camera.left = camera.bottom = -NEAR_MAP_REACH;
-    camera.right = camera.top = NEAR_MAP_REACH;
-    light.shadow.bias = -0.0003;
-
+  /** All that far-shade needs is `attach`, and a `write` for each tile. The near map is there for what moves. */
+  'far-shade'({ renderer, light, clouds, detail }: Stage): Shadows {
     const shade = createFarShade(renderer, detail.atlas);
     shade.attach(light);
-    return { light, shade, maps: 1 };
+    castNearMap(light);
+    const update = (seconds: number): void => {
+      const origin = WIND.map((speed) => speed * seconds);
+      shade.setClouds({ texture: clouds, origin, extent: 26_000, height: 4600, repeat: true });
+    };
+    return { shade, maps: 1, update };
   },
 
   /** Eight taps toward the sun, multiplied into the albedo. Shadows end after 270 m. */
-  baseline({ renderer, detail, materials }: Stage): Shadows {
-    const light = new DirectionalLight();
+  baseline({ renderer, camera, light, materials, detail }: Stage): Shadows {
     const shade = createFarShade(renderer, { ...detail.atlas, sweep: false });
     for (const material of materials) shade.apply(material);
-    return {
-      light,
-      shade,
-      maps: 0,
-      update(camera) {
-        shade.setSun(light.position.clone().sub(light.target.position));
-        shade.setCamera(camera.position);
-        shade.upload();
-      },
+    const update = (): void => {
+      shade.setSun(light.position.clone().sub(light.target.position));
+      shade.setCamera(camera.position);
+      shade.upload();
     };
+    return { shade, maps: 0, update };
   },
 
-  cascades({ detail }: Stage): Shadows {
-    const light = casting(detail, 4 * VIEW_DISTANCE);
+  cascades({ light }: Stage): Shadows {
+    light.castShadow = true;
+    light.shadow.camera.far = 2 * VIEW_DISTANCE;
     const cascades = new CSMShadowNode(light, {
-      cascades: CASCADES,
+      cascades: CASCADE_ENDS.length,
       maxFar: 20_000,
       lightMargin: 20_000,
       mode: 'custom',
-      customSplitsCallback: (_count, _near, _far, breaks) => breaks.push(0.025, 0.1, 0.35, 1),
+      customSplitsCallback: (_count, _near, _far, ends) => ends.push(...CASCADE_ENDS),
     });
     light.shadow.shadowNode = cascades;
-    return { light, maps: CASCADES, groundCasts: true, update: () => cascades.updateFrustums() };
+    const update = (): void => {
+      cascades.updateFrustums();
+      for (const { shadow } of cascades.lights) if (shadow) shadow.needsUpdate = true;
+    };
+    return { maps: CASCADE_ENDS.length, groundCasts: true, update };
   },
 
-  none: (): Shadows => ({ light: new DirectionalLight(), maps: 0 }),
+  none: (): Shadows => ({ maps: 0 }),
 };
 
 export type ShadowMode = keyof typeof SHADOWS;
-
-function casting(detail: Detail, depth: number): DirectionalLight {
-  const light = new DirectionalLight();
-  light.castShadow = true;
-  light.shadow.mapSize.setScalar(detail.shadowMap);
-  light.shadow.camera.far = depth;
-  return light;
-}

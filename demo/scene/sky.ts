@@ -72,7 +72,7 @@ export class Sky {
     const lastRidge = smoothstep(0.7 * VIEW_DISTANCE, VIEW_DISTANCE, sight.xz.length()).oneMinus();
     const clearness = HAZE.mul(distance.mul(thinning).negate()).exp();
     // Near air is lit by the whole sky, and is blue. Only far air takes the glow of the horizon behind it.
-    const air = mix(this.ambient.mul(0.36), this.colorToward(direction), smoothstep(-3000, VIEW_DISTANCE, distance));
+    const air = mix(this.ambient.mul(0.32), this.colorToward(direction), smoothstep(-3000, VIEW_DISTANCE, distance));
     const hazed = output.rgb.mul(clearness).add(air.mul(clearness.oneMinus()));
     this.haze = vec4(mix(air, hazed, lastRidge), output.a);
   }
@@ -106,7 +106,7 @@ export class Sky {
     const sunward = direction.dot(this.towardSun).mul(0.5).add(0.5).pow(4);
     const day = model.rgb.mul(this.gain).mul(sunward.mul(-0.62).add(1)).mul(this.night.oneMinus());
     const low = direction.y.max(0).oneMinus().pow(5);
-    const twilight = this.ambient.mul(mix(vec3(0.05, 0.08, 0.13), vec3(0.26, 0.24, 0.22), low));
+    const twilight = this.ambient.mul(mix(vec3(0.04, 0.065, 0.09), vec3(0.26, 0.24, 0.22), low));
     const afterglow = smoothstep(-0.2, -0.03, this.towardSun.y).mul(smoothstep(0, 0.35, this.towardSun.y).oneMinus());
     const glow = mix(vec3(0.15, 0.06, 0.03), vec3(1.1, 0.38, 0.04), sunward).mul(low.mul(low).mul(afterglow));
     return day.div(luminance(day).mul(0.6).min(30).add(1)).add(twilight).add(glow);

@@ -1,109 +1,103 @@
 import { uniform } from 'three/tsl';
 import {
-  Box3,
-  type BufferGeometry,
+  type Box3,
+  type Frustum,
   Group,
-  InstancedBufferAttribute,
-  InstancedBufferGeometry,
-  type Material,
-  Mesh,
   type MeshLambertNodeMaterial,
-  Sphere,
   type Texture,
   Vector3,
   type WebGPURenderer,
 } from 'three/webgpu';
 import { LARGEST_PLANTED_PLOT } from '../land/generate.js';
-import { type Plot, valueAt, vertexHeight } from '../land/plot.js';
+import type { Plot } from '../land/plot.js';
+import { Batch, type Patch } from './batch.js';
 import { cardGeometry, coniferGeometry, photographConifer } from './conifer.js';
 import type { Detail } from './detail.js';
+import { Ground } from './ground.js';
 import { groundMaterial } from './ground-material.js';
-import { GroundMesh } from './ground-mesh.js';
+import { grovesOf, roundCrowns } from './groves.js';
 import { cardMaterial, coniferMaterial } from './tree-materials.js';
 
+/** The most trees that one pass draws as cards, and as meshes. */
+const [MOST_CARDS, MOST_CONIFERS] = [300_000, 5000];
+
 interface Drawn {
-  ground: GroundMesh;
-  /** Round the plot's trees. */
+  ground: Patch;
+  groves: Patch[];
+  /** Round the ground and its trees. */
   box: Box3;
-  trees?: Mesh;
+  /** Metres from the viewer. */
+  distance: number;
 }
 
-/** The meshes of the plots being drawn: their ground, and their trees as conifers or cards. */
+/** Draws the plots: their ground, and their trees as conifers, then as cards, then as part of the ground. */
 export class Terrain extends Group {
   readonly materials: Record<'ground' | 'conifer' | 'card', MeshLambertNodeMaterial>;
   /** Metres. Ground below it is coloured as water. */
   readonly lakeLevel = uniform(0);
   private readonly eye = uniform(new Vector3());
-  private readonly shapes = { conifer: coniferGeometry(), card: cardGeometry() };
+  private readonly ground: Ground;
+  private readonly groundCaster: Batch;
   private readonly drawn = new Map<Plot, Drawn>();
+  private nearestFirst: Drawn[] = [];
 
-  constructor(
-    renderer: WebGPURenderer,
-    private readonly detail: Detail,
-    grain: Texture,
-  ) {
+  constructor(renderer: WebGPURenderer, { cells, split, meshTrees }: Detail, grain: Texture) {
     super();
-    const treeDistance = 2 * LARGEST_PLANTED_PLOT * detail.split;
-    this.materials = {
-      ground: groundMaterial({ grain, eye: this.eye, lakeLevel: this.lakeLevel, treeDistance }),
+    const { eye, lakeLevel } = this;
+    const ground = new Ground(renderer, cells);
+    const [grid, conifer, card] = [ground.grid(1), coniferGeometry(), cardGeometry()];
+    const treeDistance = 1.6 * LARGEST_PLANTED_PLOT * split;
+    const materials = {
+      ground: groundMaterial({ ground, grain, eye, lakeLevel, treeDistance }),
       conifer: coniferMaterial(grain),
-      card: cardMaterial(grain, photographConifer(renderer, this.shapes.conifer).texture),
+      card: cardMaterial(grain, photographConifer(renderer, conifer).texture, eye, treeDistance),
     };
+    this.ground = ground;
+    this.materials = materials;
+
+    const plots = (frustum: Frustum): Patch[] => this.plotsIn(frustum, Infinity).map((plot) => plot.ground);
+    const trees = (from: number, to: number) => (frustum: Frustum) => this.grovesIn(frustum, from, to);
+    this.groundCaster = new Batch(grid, materials.ground, 'shadow', Ground.capacity, plots);
+    this.add(
+      this.groundCaster,
+      new Batch(grid, materials.ground, 'view', Ground.capacity, plots),
+      new Batch(conifer, materials.conifer, 'view', MOST_CONIFERS, trees(0, meshTrees)),
+      new Batch(card, materials.card, 'view', MOST_CARDS, trees(meshTrees, treeDistance)),
+      new Batch(ground.grid(2), materials.ground, 'mirror', Ground.capacity, plots),
+      new Batch(card, materials.card, 'mirror', MOST_CARDS, trees(0, treeDistance)),
+      new Batch(card, materials.card, 'shadow', MOST_CARDS, trees(0, treeDistance)),
+    );
   }
 
-  swap(gone: Iterable<Plot>, come: Iterable<Plot>): void {
+  swap(gone: Plot[], come: Plot[]): void {
     for (const plot of gone) {
       const drawn = this.drawn.get(plot);
-      drawn?.ground.removeFromParent().dispose();
-      discard(drawn?.trees);
+      if (drawn) this.ground.remove(drawn.ground);
       this.drawn.delete(plot);
     }
     for (const plot of come) {
-      const ground = new GroundMesh(plot, this.materials.ground);
-      this.add(ground);
-      this.drawn.set(plot, { ground, box: new Box3() });
+      const ground = this.ground.add(plot, this.lakeLevel.value - 20);
+      this.drawn.set(plot, { ground, groves: grovesOf(plot), box: roundCrowns(ground.box), distance: 0 });
     }
   }
 
-  /** Chooses each plot's kind of tree. Ground casts into shadow maps only if `groundCasts`. */
+  /** Ground casts into shadow maps only if `groundCasts`. */
   update(eye: Vector3, groundCasts: boolean): void {
     this.eye.value.copy(eye);
-    for (const [plot, drawn] of this.drawn) {
-      drawn.ground.castShadow = groundCasts;
-      if (!plot.trees?.length) continue;
-      const feet = drawn.trees ? undefined : treeAttribute(plot, plot.trees, drawn.box);
-      const kind = drawn.box.distanceToPoint(eye) < this.detail.meshTrees ? 'conifer' : 'card';
-      if (drawn.trees?.material === this.materials[kind]) continue;
-      discard(drawn.trees);
-      const trees = feet ?? treeAttribute(plot, plot.trees, drawn.box);
-      drawn.trees = instances(this.shapes[kind], this.materials[kind], trees, drawn.box);
-      this.add(drawn.trees);
-    }
+    this.groundCaster.visible = groundCasts;
+    for (const drawn of this.drawn.values()) drawn.distance = drawn.box.distanceToPoint(eye);
+    this.nearestFirst = [...this.drawn.values()].sort((a, b) => a.distance - b.distance);
   }
-}
 
-/** Each tree's foot and height. Grows `box` round them. */
-function treeAttribute(plot: Plot, trees: Float32Array, box: Box3): InstancedBufferAttribute {
-  const attribute = new InstancedBufferAttribute(new Float32Array((trees.length / 3) * 4), 4);
-  const foot = new Vector3();
-  for (let at = 0; at < attribute.count; at++) {
-    const [x, z] = [trees[3 * at], trees[3 * at + 1]];
-    box.expandByPoint(foot.set(x, valueAt(plot, vertexHeight, x, z), z));
-    attribute.setXYZW(at, x, foot.y, z, trees[3 * at + 2]);
+  private plotsIn(frustum: Frustum, within: number): Drawn[] {
+    return this.nearestFirst.filter(({ distance, box }) => distance < within && frustum.intersectsBox(box));
   }
-  return attribute;
-}
 
-function instances(shape: BufferGeometry, material: Material, trees: InstancedBufferAttribute, box: Box3): Mesh {
-  const geometry = new InstancedBufferGeometry().copy(shape as InstancedBufferGeometry).setAttribute('tree', trees);
-  geometry.instanceCount = trees.count;
-  geometry.boundingSphere = box.clone().expandByScalar(30).getBoundingSphere(new Sphere());
-  const mesh = new Mesh(geometry, material);
-  mesh.castShadow = mesh.receiveShadow = true;
-  return mesh;
-}
-
-function discard(mesh?: Mesh): void {
-  mesh?.removeFromParent().dispose();
-  mesh?.geometry.dispose();
+  private grovesIn(frustum: Frustum, from: number, to: number): Patch[] {
+    const isSeen = ({ box }: Patch): boolean => {
+      const distance = box.distanceToPoint(this.eye.value);
+      return distance >= from && distance < to && frustum.intersectsBox(box);
+    };
+    return this.plotsIn(frustum, to).flatMap(({ groves }) => groves.filter(isSeen));
+  }
 }

@@ -5,6 +5,7 @@ import {
   color,
   mix,
   positionGeometry,
+  positionWorld,
   smoothstep,
   texture,
   vec2,
@@ -14,7 +15,7 @@ import { DoubleSide, MeshLambertNodeMaterial, type Node, type Texture } from 'th
 import { CARD } from './conifer.js';
 
 /** Each instance's foot in the world, and its height. */
-const tree = attribute<'vec4'>('tree', 'vec4');
+const tree = attribute<'vec4'>('instance', 'vec4');
 /** Two numbers in 0..1 for each tree, from the low digits of its height. */
 const luck = tree.w.mul(vec2(37.1, 91.7)).fract();
 
@@ -50,24 +51,30 @@ export function coniferMaterial(grain: Texture): MeshLambertNodeMaterial {
 }
 
 /** For far trees: a picture of the conifer that turns to the camera, with the normals of a cone. */
-export function cardMaterial(grain: Texture, photograph: Texture): MeshLambertNodeMaterial {
+export function cardMaterial(
+  grain: Texture,
+  photograph: Texture,
+  eye: Node<'vec3'>,
+  lastTree: number,
+): MeshLambertNodeMaterial {
   const { x, y } = positionGeometry;
+  const onCard = positionGeometry.xy.toVarying();
   const toCamera = cameraPosition.sub(tree.xyz).normalize();
   const front = vec3(toCamera.x.add(1e-6), 0, toCamera.z).normalize();
   const right = vec3(front.z, 0, front.x.negate());
   // Seen from above, a card leans back so that the wood does not thin out.
   const up = vec3(0, 1, 0).sub(front.mul(toCamera.y.max(0).pow(2).mul(0.5)));
 
-  const picture = texture(photograph, vec2(x.div(2 * CARD.halfWidth).add(0.5), y.div(CARD.height).oneMinus()));
-  const across = x.div(y.oneMinus().mul(0.22).add(0.02)).clamp(-1, 1);
+  const picture = texture(photograph, onCard.div(vec2(2 * CARD.halfWidth, -CARD.height)).add(vec2(0.5, 1)));
+  const across = onCard.x.div(onCard.y.mul(-0.22).add(0.26)).clamp(-1, 1);
   const facing = across.mul(across).oneMinus().sqrt();
-  const normal = right
-    .toVarying()
-    .mul(across)
-    .add(front.toVarying().mul(facing))
-    .add(vec3(0, 0.5, 0));
+  const toward = cameraPosition.sub(positionWorld).xz.normalize();
+  const outward = toward.mul(facing).add(vec2(toward.y, toward.x.negate()).mul(across));
+  const normal = vec3(outward.x, 0.5, outward.y);
   const material = foliage(grain, picture.x.div(picture.y.max(0.01)), normal);
-  material.positionNode = tree.xyz.add(right.mul(x).add(up.mul(y)).mul(tree.w));
+  // The last trees sink into the swelling ground, so that none is seen to vanish.
+  const height = tree.w.mul(smoothstep(0.85 * lastTree, lastTree, tree.xyz.distance(eye)).oneMinus());
+  material.positionNode = tree.xyz.add(right.mul(x).add(up.mul(y)).mul(height));
   material.maskNode = picture.y.greaterThan(0.4);
   return material;
 }

@@ -1,5 +1,5 @@
 import { type Camera, Euler, MathUtils } from 'three/webgpu';
-import type { Land } from '../land/plot.js';
+import { heightRange, type Land } from '../land/plot.js';
 
 /** A camera's x, y and z in metres, then its heading from north and its pitch in degrees. */
 export type Pose = [x: number, y: number, z: number, heading: number, pitch: number];
@@ -12,7 +12,7 @@ export interface Viewpoint {
 
 /** Places in the generated mountains, each at an hour that suits it. */
 export const VIEWPOINTS = {
-  'Lake at evening': { pose: [-8200, 1400, 18500, 125, 0], hours: 16.6 },
+  'Lake at evening': { pose: [-8200, 1390, 18500, 125, 0], hours: 16.55 },
 } satisfies Record<string, Viewpoint>;
 
 export const OPENING: Viewpoint = VIEWPOINTS['Lake at evening'];
@@ -36,7 +36,7 @@ export interface Visit {
 
 /** A view from the south, over ground of these heights that spans `extent` metres round the origin. */
 export function overlooking(heights: Float32Array, extent: number): Pose {
-  const top = heights.reduce((highest, height) => (height > highest ? height : highest), -Infinity);
+  const [, top] = heightRange(heights);
   const back = Math.min(0.6 * extent, 8000);
   return [0, top + 0.25 * back, back, 0, -22];
 }

@@ -2,29 +2,29 @@ import { vec4 } from 'three/tsl';
 import {
   ACESFilmicToneMapping,
   Color,
+  DirectionalLight,
   HemisphereLight,
-  Matrix4,
+  type Mesh,
   type NodeMaterial,
   NoToneMapping,
   PerspectiveCamera,
   Scene,
-  Vector3,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { DEEPEST, type Land, type Plot } from '../land/plot.js';
+import type { Land, Plot } from '../land/plot.js';
 import { Balloon } from './balloon.js';
+import { LAYERS } from './batch.js';
 import { daylight } from './daylight.js';
 import { type Detail, VIEW_DISTANCE } from './detail.js';
 import { lakeMesh } from './lake.js';
+import { aimLight } from './near-map.js';
 import { cloudTexture, grainTexture } from './noise-texture.js';
 import { Quadtree } from './quadtree.js';
 import { shadeTile } from './shade-tiles.js';
-import { NEAR_MAP_REACH, SHADOWS, type ShadowMode, type Shadows } from './shadows.js';
+import { SHADOWS, type ShadowMode, type Shadows } from './shadows.js';
 import { Sky } from './sky.js';
 import { Terrain } from './terrain.js';
 
-/** Metres a second, along x and z. */
-const WIND = [14, 5];
 /** The colour that sunlit ground gives to the light it sends back up. */
 const BOUNCE = new Color(0.05, 0.045, 0.025);
 
@@ -44,21 +44,25 @@ export interface Settings {
 }
 
 export function createCamera(): PerspectiveCamera {
-  return new PerspectiveCamera(42, 16 / 9, 3, 2 * VIEW_DISTANCE);
+  const camera = new PerspectiveCamera(42, 16 / 9, 3, 2 * VIEW_DISTANCE);
+  camera.layers.enable(LAYERS.view);
+  return camera;
 }
 
 /** The whole scene, with no DOM: the page, the benchmark and the pictures all draw this. */
 export class World {
   quadtree!: Quadtree;
   shadows!: Shadows;
+  private light!: DirectionalLight;
   private readonly scene = new Scene();
   private readonly sky = new Sky();
   private readonly skyLight = new HemisphereLight();
   private readonly clouds = cloudTexture();
   private readonly balloon = new Balloon();
   private readonly terrain: Terrain;
-  private readonly lake: ReturnType<typeof lakeMesh>;
+  private readonly lake: Mesh;
   private readonly materials: NodeMaterial[];
+  private seconds = 0;
   private shown: Partial<Settings> = {};
 
   constructor(
@@ -72,7 +76,7 @@ export class World {
     renderer.frameAutoUpdate = false;
     const grain = grainTexture();
     this.terrain = new Terrain(renderer, detail, grain);
-    this.lake = lakeMesh(grain, this.sky, detail.mirror);
+    this.lake = lakeMesh(grain, this.sky, detail.mirror ? camera : undefined);
     this.scene.add(this.terrain, this.lake, this.balloon, this.sky.dome, this.skyLight);
     this.scene.fogNode = this.sky.haze;
     this.materials = [...Object.values(this.terrain.materials), ...this.balloon.materials];
@@ -86,25 +90,25 @@ export class World {
     return this.quadtree.update(this.camera);
   }
 
-  /** Draws one frame. `seconds` moves the clouds and the balloon. */
+  /** Draws one frame. `seconds` moves the clouds, the ripples and the balloon. */
   render(seconds: number): void {
     const { renderer, camera, shadows } = this;
     const light = daylight(this.settings.hours, this.settings.land.latitude);
-    renderer.updateFrame();
+    renderer.updateFrame(seconds - this.seconds);
+    this.seconds = seconds;
     this.sky.update(renderer, light, camera.position);
     this.skyLight.color.copy(light.ambient);
     this.skyLight.groundColor.copy(light.direct).multiply(BOUNCE).lerp(light.ambient, 0.35);
-    shadows.light.color.copy(light.direct);
-    this.aimLight(light.towardLight);
+    this.light.color.copy(light.direct);
+    aimLight(this.light, light.towardLight, camera);
 
     this.terrain.update(camera.position, shadows.groundCasts ?? false);
     // The lake follows in steps. A vertex exactly beneath the camera is clipped wrongly on software adapters.
     this.lake.position.copy(camera.position).divideScalar(1000).round().multiplyScalar(1000).addScalar(0.37);
     this.lake.position.setY(this.terrain.lakeLevel.value);
     this.balloon.update(seconds, camera, (x, z) => this.quadtree.heightAt(x, z));
-    const origin = WIND.map((speed) => speed * seconds);
-    shadows.shade?.setClouds({ texture: this.clouds, origin, extent: 26_000, height: 4600, repeat: true });
-    shadows.update?.(camera);
+    this.light.shadow.needsUpdate = true;
+    shadows.update?.(seconds);
     renderer.render(this.scene, camera);
   }
 
@@ -119,15 +123,20 @@ export class World {
   private setLand(land: Land): void {
     this.swapPlots([...(this.quadtree?.drawn ?? [])], []);
     this.quadtree = new Quadtree(land, this.detail, (gone, come) => this.swapPlots(gone, come));
-    this.lake.visible = land.lakeLevel !== undefined;
-    this.terrain.lakeLevel.value = land.lakeLevel ?? 2 * DEEPEST;
+    this.terrain.lakeLevel.value = land.lakeLevel;
   }
 
   private setShadows(mode: ShadowMode): void {
     this.shadows?.shade?.dispose();
-    this.shadows?.light.removeFromParent().dispose();
-    this.shadows = SHADOWS[mode]({ renderer: this.renderer, detail: this.detail, materials: this.materials });
-    this.scene.add(this.shadows.light);
+    this.light?.removeFromParent().dispose();
+    this.light = new DirectionalLight();
+    this.light.shadow.mapSize.setScalar(this.detail.shadowMap);
+    this.light.shadow.camera.layers.enable(LAYERS.shadow);
+    // Left to itself, three.js would draw the maps again for the lakes' mirror.
+    this.light.shadow.autoUpdate = false;
+    this.scene.add(this.light);
+    const { renderer, camera, light, materials, clouds, detail } = this;
+    this.shadows = SHADOWS[mode]({ renderer, camera, light, materials, clouds, detail });
     this.writePlots(this.quadtree.drawn);
   }
 
@@ -139,7 +148,7 @@ export class World {
         !inside || material === this.terrain.materials.ground || !ATLAS_VIEWS.some((name) => name === view);
       material.needsUpdate = true;
     }
-    this.lake.material.visible = !inside;
+    this.lake.visible = !inside;
     this.renderer.toneMapping = inside ? NoToneMapping : ACESFilmicToneMapping;
   }
 
@@ -152,17 +161,5 @@ export class World {
 
   private writePlots(plots: Iterable<Plot>): void {
     for (const plot of plots) this.shadows.shade?.write(shadeTile(plot, this.quadtree.land.lakeLevel));
-  }
-
-  /** Centres the near shadow map ahead of the camera, on a whole texel so that its shadows do not crawl. */
-  private aimLight(towardLight: Vector3): void {
-    const { light } = this.shadows;
-    const lightFrame = new Matrix4().lookAt(towardLight, new Vector3(), light.up);
-    const texel = (2 * NEAR_MAP_REACH) / this.detail.shadowMap;
-    const centre = this.camera.localToWorld(light.target.position.set(0, 0, -0.6 * NEAR_MAP_REACH));
-    centre.applyMatrix4(lightFrame.clone().transpose()).divideScalar(texel).round();
-    centre.multiplyScalar(texel).applyMatrix4(lightFrame);
-    light.position.copy(centre).addScaledVector(towardLight, 1000);
-    light.target.updateMatrixWorld();
   }
 }
