@@ -1,6 +1,16 @@
 import { parseArgs } from 'node:util';
 import { openDawn } from './harness/dawn.js';
-import { type Context, type Grid, loadTerrain, measurer, note, type Suite, table } from './harness/index.js';
+import {
+  CLOCKS,
+  type Context,
+  type Grid,
+  loadTerrain,
+  measurer,
+  note,
+  quantile,
+  type Suite,
+  table,
+} from './harness/index.js';
 
 const core =
   (name: string): Suite =>
@@ -41,12 +51,13 @@ function readArguments() {
 const { names, quick, terrain, only } = readArguments();
 const { device, hardware, errors } = await openDawn();
 const listed = only?.split(',') ?? [];
+const speeds: number[] = [];
 let grid: Grid | undefined;
 const context: Context = {
   device,
   quick,
   flags: process.argv.slice(2).filter((word) => !names.includes(word)),
-  measure: measurer(device, quick),
+  measure: measurer(device, quick, speeds),
   terrain: () => (grid ??= loadTerrain(terrain, quick)),
   pick(choices) {
     const picked = choices.filter((name) => listed.includes(name));
@@ -54,7 +65,7 @@ const context: Context = {
   },
 };
 
-console.log(`# far-shade benchmarks\n\n${hardware}${quick ? '\n\nA quick run: its figures mean nothing.' : ''}`);
+console.log(`# far-shade benchmarks\n\n${hardware}\n\n${quick ? 'A quick run: its figures mean nothing.' : CLOCKS}`);
 let failed = false;
 for (const name of names) {
   note(`## ${name}`);
@@ -63,12 +74,14 @@ for (const name of names) {
     await suites[name](context);
     await device.queue.onSubmittedWorkDone();
     if (errors.length) throw new Error(`${errors.length} GPU errors. The first: ${errors[0]}`);
-    note(`Took ${Math.round((performance.now() - start) / 1000)} s.`);
+    const slowest = Math.round((100 * quantile(speeds, 0.05)) / quantile(speeds, 0.95));
+    const clock = speeds.length ? ` Before 19 samples in 20 the GPU ran at ${slowest}% of its best speed or more.` : '';
+    note(`Took ${Math.round((performance.now() - start) / 1000)} s.${clock}`);
   } catch (error) {
     failed = true;
     note(`**Failed.** ${error instanceof Error ? error.stack : error}`);
   }
-  errors.length = 0;
+  errors.length = speeds.length = 0;
 }
 // Dawn keeps the event loop alive.
 process.stdout.write('', () => process.exit(+failed));

@@ -89,7 +89,7 @@ export async function frames(context: Context): Promise<void> {
 \`MeshStandardNodeMaterial\`, 1920 × 1080, no antialiasing, a still camera over a ridge that sees 20 km. The sun turns \
 ${SUN_STEP}° a frame. The forest is ${figure(TREES)} instanced trees of 24 triangles within ${FOREST_REACH / 1000} km. \
 Coarser casters have 1/${COARSE_STEP ** 2} of the ground's triangles and 4 a tree. far-shade has its defaults, through \`attach\`.
-- **Time.** Contenders are interleaved, on an idle GPU. Figures are medians, averaged over ${AZIMUTHS.length} azimuths. GPU time \
+- **Time.** Contenders are interleaved, one frame at a time. Figures are medians, averaged over ${AZIMUTHS.length} azimuths. GPU time \
 is time inside passes, far-shade's sweep among them. "Added" is the median difference from the same round's frame without \
 shadows, with its 95% interval. "March" is all that the drawing gains: the vertex march, the sky and the per-pixel smoothstep.
 - **Error** is direct sunlight in the wrong place, as a share of the unshadowed sunlight, on ${SCORED.join(' × ')} pixels of the \

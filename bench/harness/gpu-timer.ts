@@ -1,13 +1,16 @@
 /** Timestamps in a query set: WebGPU's limit. */
 const CAPACITY = 4096;
 
+/** Arithmetic alone, so that it leaves the caches as they were. */
 const BALLAST = /* wgsl */ `
-  @group(0) @binding(0) var<storage, read_write> turns: u32;
-  @compute @workgroup_size(1) fn main() {
-    var state = turns;
-    for (var i = turns; i > 0u; i--) { state = (state ^ (state >> 7u)) * 1664525u + i; }
-    turns = state;
+  struct Job { turns: u32, sink: u32 }
+  @group(0) @binding(0) var<storage, read_write> job: Job;
+  @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {
+    var state = id.x;
+    for (var i = job.turns; i > 0u; i--) { state = (state ^ (state >> 7u)) * 1664525u + i; }
+    if (state == 1u) { job.sink = id.x; }
   }`;
+const BALLAST_GROUPS = 128;
 
 export interface Pass {
   label: string;
@@ -34,14 +37,15 @@ export class GpuTimer {
   private readonly turns: GPUBuffer;
   private readonly ballast: GPUComputePipeline;
   private readonly ballastGroup: GPUBindGroup;
-  private turnsPerMicrosecond = 0;
+  private turnsPerMicrosecond = 1;
+  private hasLoaded = false;
 
   constructor(private readonly device: GPUDevice) {
     const { QUERY_RESOLVE, COPY_SRC, COPY_DST, MAP_READ, STORAGE } = GPUBufferUsage;
     this.querySet = device.createQuerySet({ type: 'timestamp', count: CAPACITY });
     this.resolved = device.createBuffer({ size: 8 * CAPACITY, usage: QUERY_RESOLVE | COPY_SRC });
     this.readable = device.createBuffer({ size: 8 * CAPACITY, usage: MAP_READ | COPY_DST });
-    this.turns = device.createBuffer({ size: 4, usage: STORAGE | COPY_DST });
+    this.turns = device.createBuffer({ size: 8, usage: STORAGE | COPY_DST });
     const module = device.createShaderModule({ code: BALLAST });
     this.ballast = device.createComputePipeline({ layout: 'auto', compute: { module } });
     this.ballastGroup = device.createBindGroup({
@@ -82,11 +86,7 @@ export class GpuTimer {
    * busy for `wait` microseconds first, so that it does not stand idle while the main thread encodes.
    */
   async span(work: () => unknown, wait: number): Promise<number> {
-    const TRIAL = 2 ** 16;
-    for (let trial = 0; trial < 3 && this.turnsPerMicrosecond === 0; trial++) {
-      const time = busyTime(await this.passes(() => this.spin(TRIAL)));
-      if (trial === 2) this.turnsPerMicrosecond = TRIAL / time;
-    }
+    if (!this.hasLoaded) await this.load(1000);
     const { querySet } = this;
     this.spin(wait * this.turnsPerMicrosecond, { querySet, endOfPassWriteIndex: 0 });
     await work();
@@ -96,13 +96,25 @@ export class GpuTimer {
     return busyTime(await this.read(['span']));
   }
 
+  /** Keeps the GPU busy for about `duration` microseconds. Returns its speed meanwhile, which follows its clock. */
+  async load(duration: number): Promise<number> {
+    for (let left = duration; left > duration / 4; ) {
+      const turns = Math.ceil(Math.min(left, 10_000) * this.turnsPerMicrosecond);
+      const time = Math.max(1, busyTime(await this.passes(() => this.spin(turns))));
+      this.turnsPerMicrosecond = turns / time;
+      left -= time;
+    }
+    this.hasLoaded = true;
+    return this.turnsPerMicrosecond;
+  }
+
   private spin(turns: number, timestampWrites?: GPUComputePassTimestampWrites): void {
     this.device.queue.writeBuffer(this.turns, 0, Uint32Array.of(turns));
     const encoder = this.device.createCommandEncoder();
     const pass = encoder.beginComputePass({ timestampWrites });
     pass.setPipeline(this.ballast);
     pass.setBindGroup(0, this.ballastGroup);
-    pass.dispatchWorkgroups(1);
+    pass.dispatchWorkgroups(BALLAST_GROUPS);
     pass.end();
     this.device.queue.submit([encoder.finish()]);
   }

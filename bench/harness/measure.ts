@@ -44,16 +44,38 @@ export function columns({ main, gpu }: Timing, unit: 'µs' | 'ms' = 'µs'): Row 
   return { ...pair('main', main), ...pair('GPU', gpu) };
 }
 
-/** Each round runs every contender once on an idle GPU, in an order shuffled anew. */
-export function measurer(device: GPUDevice, quick: boolean): Measure {
+/** Microseconds of untimed work before each sample. A GPU or a core that mostly waits drops to its idle clock. */
+const GPU_LOAD = 1500;
+const CORE_LOAD = 500;
+/** After a pause this long, in microseconds, the GPU is loaded for as long. */
+const PAUSE = 150_000;
+
+export const CLOCKS = `Before each sample the GPU runs ${GPU_LOAD / 1000} ms of untimed arithmetic and the main thread spins \
+for ${CORE_LOAD / 1000} ms, so that both are at working clocks, as in a game. No setting of the card is changed.`;
+
+/**
+ * Each round runs every contender once, with nothing else queued, in an order shuffled anew.
+ * `speeds` gets the speed of the GPU's untimed load before each sample.
+ */
+export function measurer(device: GPUDevice, quick: boolean, speeds: number[] = []): Measure {
   const timer = new GpuTimer(device);
   const random = seededRandom(1);
+
+  let loaded = -Infinity;
+
+  async function raiseClocks(): Promise<void> {
+    if (1000 * (performance.now() - loaded) > PAUSE) await timer.load(PAUSE);
+    speeds.push(await timer.load(GPU_LOAD));
+    loaded = performance.now();
+    while (1000 * (performance.now() - loaded) < CORE_LOAD);
+  }
 
   async function sample(entry: Contender & { turn: number }, gpu: Plan['gpu'], timing: Timing): Promise<void> {
     let main = 0;
     const ready = async (): Promise<void> => {
       await entry.before?.(entry.turn);
       await device.queue.onSubmittedWorkDone();
+      if (!quick) await raiseClocks();
     };
     const run = async (): Promise<void> => {
       const start = performance.now();
