@@ -11,6 +11,7 @@ export default mergeConfig(
       testTimeout: 240_000,
       fileParallelism: false,
       include: ['test/portability/every-pass.test.ts', 'test/webgpu/*.{test,check}.ts'],
+      exclude: ['**/*.node.test.ts'],
       browser: {
         enabled: true,
         headless: true,
