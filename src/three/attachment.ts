@@ -21,7 +21,7 @@ import { isSunlike, shadeLighting, type Turns } from './lighting.js';
 import { MainCamera } from './main-camera.js';
 import { type Choice, isLit } from './materials.js';
 import { readPosition, type ShadeNodes } from './nodes.js';
-import { type Overrides, rebuildShaders } from './renderer.js';
+import type { Overrides } from './shaders.js';
 import type { AttachOptions, Position } from './types.js';
 
 interface Attached {
@@ -31,16 +31,18 @@ interface Attached {
 
 /** The sine of the sun's angular radius. */
 const DISC = 0.0047;
+const [spare, toward, up] = [new Vector3(), new Vector3(), new Vector3()];
 
 const rootOf = (object: Object3D): Object3D => (object.parent ? rootOf(object.parent) : object);
+
+const shinesIn = (object: Object3D | null, scene: Object3D): boolean =>
+  object?.visible === true && (object === scene || shinesIn(object.parent, scene));
 
 function towardLight({ matrixWorld, target }: DirectionalLight, toward: Vector3): Vector3 {
   toward.setFromMatrixPosition(matrixWorld);
   // A SunLight has no target, and shines at the origin.
   return (target ? toward.sub(spare.setFromMatrixPosition(target.matrixWorld)) : toward).normalize();
 }
-
-const [spare, toward, up] = [new Vector3(), new Vector3(), new Vector3()];
 
 /** The attached lights: which materials they shade, and which of them the shade follows. */
 export class Attachment implements Turns {
@@ -58,10 +60,11 @@ export class Attachment implements Turns {
     private readonly nodes: ShadeNodes,
     private readonly sceneToTerrain: Matrix4,
   ) {
-    nodes.bindings.beforeRender.add((camera, pixels, frame) => {
-      if (this.lights.size === 0) return;
-      this.main.see(camera, pixels, frame);
-      this.follow();
+    nodes.bindings.beforeRender.add((scene, camera, pixels, frame) => {
+      const leader = this.takeTurns(scene);
+      if (!leader) return;
+      this.main.see(scene, camera, pixels, frame);
+      this.follow(leader);
     });
   }
 
@@ -73,14 +76,22 @@ export class Attachment implements Turns {
     if (this.lights.size > 0 && readPosition(position) !== this.position)
       refuse('position', 'the same node as for the lights already attached', position);
 
+    if (!this.renderer.lighting.createNode([light]).getBuiltinLights().includes(light)) {
+      throw new Error(
+        'far-shade: renderer.lighting batches this light with others, so it cannot be shaded alone. ' +
+          'Make it an instance of a subclass of DirectionalLight, or set its castShadow.',
+      );
+    }
+
     const scene = rootOf(light);
     const stale = readPosition(position) !== this.position || !this.scenes.has(scene);
     const entry = { light, camera };
     this.lights.add(entry);
-    this.scenes.add(scene);
+    if (scene !== light) this.scenes.add(scene);
     this.position = position;
     this.attached.value = 1;
-    if (stale) rebuildShaders(this.renderer, this.scenes);
+    this.nodes.bindings.caches.scenes.add(scene);
+    if (stale) this.nodes.bindings.caches.rebuild();
     return () => this.detach(entry);
   }
 
@@ -93,10 +104,10 @@ export class Attachment implements Turns {
   overrides(material: NodeMaterial, { position, perPixel }: Choice, builder: NodeBuilder): Overrides | undefined {
     const shining = (material.lightsNode ?? (builder as { lightsNode?: LightsNode }).lightsNode)?.getLights() ?? [];
     // A hidden light shines on nothing, but its scene keeps the sky's shade.
-    const reached =
-      this.scenes.has(builder.scene as Object3D) ||
-      [...this.lights].some(({ light }) => rootOf(light) === builder.scene || shining.includes(light));
-    if (!reached || !isLit(material)) return undefined;
+    const scene = builder.scene as Object3D;
+    if ([...this.lights].some(({ light }) => rootOf(light) === scene || shining.includes(light)))
+      this.scenes.add(scene);
+    if (!this.scenes.has(scene) || !isLit(material)) return undefined;
     const setupLightingModel: (builder: NodeBuilder) => LightingModel = material.setupLightingModel.bind(material);
     const { bindings } = this.nodes;
     return {
@@ -117,33 +128,37 @@ export class Attachment implements Turns {
   private detach(entry: Attached): void {
     if (!this.lights.delete(entry)) return;
     this.of(entry.light).value.set(0, 1);
-    if (this.lights.size > 0) return;
-    this.attached.value = 0;
+    this.attached.value = Math.min(this.lights.size, 1);
     queueMicrotask(() => {
-      if (this.lights.size > 0 || this.scenes.size === 0) return;
-      rebuildShaders(this.renderer, [...this.scenes, ...this.nodes.bindings.scenes]);
-      this.scenes.clear();
+      const lit = [...this.lights].map(({ light }) => rootOf(light));
+      const left = [...this.scenes].filter((scene) => !lit.includes(scene));
+      for (const scene of left) this.scenes.delete(scene);
+      if (left.length > 0) this.nodes.bindings.caches.rebuild();
     });
   }
 
-  /** Shades for the brightest light that is up. The others get no shade, but set with the horizon. */
-  private follow(): void {
-    const { core } = this;
+  /** Chooses the scene's brightest light that is up. The others get no shade, but set with the horizon. */
+  private takeTurns(scene: Object3D): Attached | undefined {
     const { elements } = this.sceneToTerrain;
     up.set(elements[1], elements[5], elements[9]).normalize();
     let leader: Attached | undefined;
     let best = -1;
     for (const entry of this.lights) {
-      const { color, intensity, visible } = entry.light;
-      const risen = MathUtils.smoothstep(towardLight(entry.light, toward).dot(up), -DISC, DISC);
-      this.of(entry.light).value.set(0, MathUtils.lerp(1, risen, core.knobs.kill.value));
-      const brightness = visible ? (color.r + color.g + color.b) * intensity * risen : 0;
+      const { light } = entry;
+      const risen = MathUtils.smoothstep(towardLight(light, toward).dot(up), -DISC, DISC);
+      this.of(light).value.set(0, MathUtils.lerp(1, risen, this.core.knobs.kill.value));
+      const { r, g, b } = light.color;
+      const brightness = shinesIn(light, scene) ? (r + g + b) * light.intensity * risen : -1;
       if (leader && !(brightness > best)) continue;
       leader = entry;
       best = brightness;
     }
-    if (!leader) return;
-    this.of(leader.light).value.x = 1;
+    if (leader) this.of(leader.light).value.x = 1;
+    return leader;
+  }
+
+  private follow(leader: Attached): void {
+    const { core } = this;
     // This runs inside a render, which a light on top of its target or a NaN camera must not break.
     if (towardLight(leader.light, toward).lengthSq() > 0) core.setSun(toward);
     const camera = leader.camera === undefined ? this.main.camera : leader.camera;

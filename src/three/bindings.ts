@@ -14,7 +14,7 @@ import {
 } from 'three/webgpu';
 import type { FarShade } from '../index.js';
 import { LibraryCall } from './library-call.js';
-import { rerecordBundles } from './renderer.js';
+import type { ShaderCaches } from './shaders.js';
 
 /** What three.js knows of one object in one render. */
 interface RenderObject {
@@ -30,7 +30,7 @@ interface Observer {
 }
 
 /** `pixels` is the area of the render's viewport. */
-export type RenderListener = (camera: Camera, pixels: number, frame: NodeFrame) => void;
+export type RenderListener = (scene: Object3D, camera: Camera, pixels: number, frame: NodeFrame) => void;
 
 /** Nearest filters, so that three.js binds no sampler. */
 function wrap(source: GPUTexture, properties: object): ExternalTexture {
@@ -50,15 +50,17 @@ export class NodeBindings {
   readonly params: Node;
   readonly beforeRender = new Set<RenderListener>();
   disposed = false;
+  hadClouds = false;
   /** In the render group, beside the camera's matrices, where they cost an object nothing. */
   private readonly vectors: Vector4[];
   private readonly observed = new WeakSet<Observer>();
-  private readonly drawn = new WeakSet<Object3D>();
-  private readonly sceneRefs = new Set<WeakRef<Object3D>>();
   private renderId = -1;
   private cloudSwaps = 0;
 
-  constructor(private readonly core: FarShade) {
+  constructor(
+    private readonly core: FarShade,
+    readonly caches: ShaderCaches,
+  ) {
     const { atlas, light, clouds, values } = core.bindings;
     this.atlas = texture(wrap(atlas, LAYERS));
     this.light = texture(wrap(light, LAYERS));
@@ -66,15 +68,6 @@ export class NodeBindings {
     this.vectors = Array.from({ length: values.length / 4 }, () => new Vector4());
     const uniforms = this.vectors.map((vector) => uniform(vector).setGroup(renderGroup));
     this.params = new LibraryCall('farShadeParams', null, [new LibraryCall('array', null, uniforms)]);
-  }
-
-  /** The scenes drawn with these bindings. */
-  get scenes(): Object3D[] {
-    return [...this.sceneRefs].flatMap((reference) => {
-      const scene = reference.deref();
-      if (!scene) this.sceneRefs.delete(reference);
-      return scene ?? [];
-    });
   }
 
   /**
@@ -85,6 +78,7 @@ export class NodeBindings {
     const { observer } = builder as unknown as { observer: Observer | null };
     if (!observer || this.observed.has(observer)) return;
     this.observed.add(observer);
+    this.caches.contexts.add(builder.renderer.contextNode);
     const needsRefresh = observer.needsRefresh.bind(observer);
     let { cloudSwaps } = this;
     observer.needsRefresh = (renderObject, frame) => {
@@ -104,7 +98,7 @@ export class NodeBindings {
     this.clouds.value = wrap(this.core.bindings.clouds, ANY_FLOAT);
     bound.dispose();
     this.cloudSwaps++;
-    rerecordBundles(this.scenes);
+    this.caches.rerecordBundles();
   }
 
   dispose(): void {
@@ -115,12 +109,9 @@ export class NodeBindings {
   private refresh({ scene, camera, context }: RenderObject, frame: NodeFrame): void {
     this.renderId = frame.renderId;
     if (this.disposed) return;
-    if (!this.drawn.has(scene)) {
-      this.drawn.add(scene);
-      this.sceneRefs.add(new WeakRef(scene));
-    }
+    this.caches.scenes.add(scene);
     const { width, height } = context.viewportValue;
-    for (const listener of this.beforeRender) listener(camera, width * height, frame);
+    for (const listener of this.beforeRender) listener(scene, camera, width * height, frame);
     const { values } = this.core.bindings;
     for (let index = 0; index < this.vectors.length; index++) this.vectors[index].fromArray(values, 4 * index);
   }

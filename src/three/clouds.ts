@@ -21,6 +21,9 @@ export function cloudSetter(renderer: Renderer, core: FarShade, bindings: NodeBi
     setClouds(layer);
     if (layer?.texture === clearSky) setClouds(null);
     bindings.swapClouds();
+    if (!layer || bindings.hadClouds) return;
+    bindings.hadClouds = true;
+    bindings.caches.rebuild();
   }
 
   bindings.beforeRender.add(() => {

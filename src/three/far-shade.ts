@@ -6,7 +6,8 @@ import { NodeBindings } from './bindings.js';
 import { cloudSetter } from './clouds.js';
 import { Materials } from './materials.js';
 import { readPosition, ShadeNodes } from './nodes.js';
-import { deviceOf, onBuild, rebuildShaders } from './renderer.js';
+import { deviceOf } from './renderer.js';
+import { onBuild, ShaderCaches } from './shaders.js';
 import type { ThreeFarShade, UniformKnobs } from './types.js';
 import { ObjectWriter } from './write-object.js';
 
@@ -24,7 +25,8 @@ export function createFarShade(renderer: Renderer, options?: Options): ThreeFarS
   const core = createCore(deviceOf(renderer), options);
   const { setFrame, upload, dispose } = core;
   const sceneToTerrain = new Matrix4();
-  const bindings = new NodeBindings(core);
+  const caches = new ShaderCaches(renderer);
+  const bindings = new NodeBindings(core, caches);
   const nodes = new ShadeNodes(bindings);
   const materials = new Materials(renderer, nodes);
   const setClouds = cloudSetter(renderer, core, bindings);
@@ -92,7 +94,7 @@ export function createFarShade(renderer: Renderer, options?: Options): ThreeFarS
       attachment.dispose();
       objects.dispose();
       bindings.dispose();
-      rebuildShaders(renderer, bindings.scenes);
+      caches.rebuild();
     },
     knobs: knobsToUniforms(core),
   };

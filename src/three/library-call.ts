@@ -4,7 +4,16 @@ import { wgsl } from '../index.js';
 
 type Builder = NodeBuilder & { format(snippet: string, from: string, to: string | null): string };
 
-const library = /* @__PURE__ */ include(wgsl);
+/** The parameters for positions that are given relative to `origin`. */
+const ABOUT = `
+fn farShadeAbout(params: FarShadeParams, origin: vec3f) -> FarShadeParams {
+  var moved = params;
+  moved.eye -= origin;
+  return moved;
+}
+`;
+
+const library = /* @__PURE__ */ include(wgsl + ABOUT);
 
 /** A call into the WGSL library. A type of `null` is one that TSL has no name for, and is never put in a variable. */
 export class LibraryCall extends Node {

@@ -51,12 +51,13 @@ export function shadeLighting(model: LightingModel, bindings: NodeBindings, marc
     const unmapped = sunlight(float(1), float(0));
     if (!map || !base || node.colorNode === base) return given.mul(mix(turn.y, unmapped, turn.x));
     const share = mapShare(light, map, builder);
-    // A map may be coloured. For a grey one the shader compiler folds the three calls into one.
-    const { r, g, b } = vec3(map);
+    // A map gives one, three or four numbers. For a grey one the shader compiler folds the three calls into one.
+    const tint = vec3(1).mul(map).rgb;
+    const { r, g, b } = tint;
     const [red, green, blue] = [r, g, b].map((part) => (share ? sunlight(part, share) : unmapped.min(part)));
     const { shadow, shadowLight } = builder.context as LightingContext;
     const color = shadow && shadowLight === light ? base.mul(shadow) : base;
-    return color.mul(mix(vec3(map).mul(turn.y), vec3(red, green, blue), turn.x));
+    return color.mul(mix(tint.mul(turn.y), vec3(red, green, blue), turn.x));
   }
 
   const start = model.start.bind(model);

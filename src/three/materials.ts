@@ -2,7 +2,7 @@ import { diffuseColor } from 'three/tsl';
 import type { Material, NodeMaterial, Renderer } from 'three/webgpu';
 import { object, refuse } from '../checks.js';
 import { readPosition, type ShadeNodes } from './nodes.js';
-import type { Overrides } from './renderer.js';
+import type { Overrides } from './shaders.js';
 import type { MaterialOptions, Position } from './types.js';
 
 /** How one far shade treats one material. */

@@ -4,6 +4,7 @@ import { refuse } from '../checks.js';
 import { type View, views } from '../index.js';
 import type { NodeBindings } from './bindings.js';
 import { call } from './library-call.js';
+import { type Locate, locator } from './position.js';
 import type { Position, Terms } from './types.js';
 
 export interface Marched {
@@ -24,22 +25,30 @@ function fromVertices<Type>(node: Node<Type>): Node<Type> {
 export class ShadeNodes {
   /** By position, so that a shader that asks twice marches once. */
   private readonly marches = new WeakMap<Position, Marched>();
+  private readonly locate: Locate;
 
-  constructor(readonly bindings: NodeBindings) {}
+  constructor(readonly bindings: NodeBindings) {
+    this.locate = locator(bindings.params);
+  }
 
-  march(position: Position = positionWorld, perPixel = false): Marched {
-    const { atlas, light, clouds, params } = this.bindings;
-    const terrain = call('farShadeTerrain', 'vec4', atlas, light, params, vec3(position));
-    const cloud = call('farShadeCloud', 'float', clouds, params, vec3(position));
-    if (perPixel) return { terrain, cloud };
-    const marched = this.marches.get(position) ?? { terrain: fromVertices(terrain), cloud: fromVertices(cloud) };
-    this.marches.set(position, marched);
+  march(position?: Position, perPixel = false): Marched {
+    const { atlas, light, clouds } = this.bindings;
+    const terrain = this.locate(position, (...at) => call('farShadeTerrain', 'vec4', atlas, light, ...at));
+    const cloud = this.locate(position, (...at) => call('farShadeCloud', 'float', clouds, ...at));
+    if (perPixel) return { terrain, cloud: this.ifClouds(cloud) };
+    const key = position ?? positionWorld;
+    const marched = this.marches.get(key) ?? {
+      terrain: fromVertices(terrain),
+      cloud: this.ifClouds(fromVertices(cloud)),
+    };
+    this.marches.set(key, marched);
     return marched;
   }
 
   albedo(position?: Position, perPixel = false): Node<'float'> {
     const { terrain, cloud } = this.march(position, perPixel);
-    const range = position ? varying(vec3(position)).distance(cameraPosition) : positionView.length();
+    const distance = position ? vec3(position).distance(cameraPosition) : positionView.length();
+    const range = perPixel ? distance : fromVertices(distance);
     return this.live(call('farShadeAlbedo', 'float', this.bindings.params, terrain, cloud, range), float(1));
   }
 
@@ -53,11 +62,19 @@ export class ShadeNodes {
     };
   }
 
-  view(name: View, position: Position = positionWorld): Node<'vec3'> {
+  view(name: View, position?: Position): Node<'vec3'> {
     const index = views.indexOf(name);
     if (index < 0) refuse('name', `one of ${views.join(', ')}`, name);
-    const { atlas, light, clouds, params } = this.bindings;
-    return this.live(call('farShadeView', 'vec3', atlas, light, clouds, params, vec3(position), int(index)), vec3(1));
+    const { atlas, light, clouds } = this.bindings;
+    const color = this.locate(position, (...at) =>
+      call('farShadeView', 'vec3', atlas, light, clouds, ...at, int(index)),
+    );
+    return this.live(color, vec3(1));
+  }
+
+  /** A varying can cost more than the march, so a scene that has never had clouds has none for them. */
+  private ifClouds(cloud: Node<'float'>): Node<'float'> {
+    return Fn(() => (this.bindings.hadClouds ? cloud : float(1)))() as Node<'float'>;
   }
 
   /** A node that may stay in a host's graph. It is `lit` in shadow passes, which read colours, and after `dispose`. */

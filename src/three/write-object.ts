@@ -1,4 +1,4 @@
-import { context, highpModelViewMatrix, positionView, vec4 } from 'three/tsl';
+import { context, highpModelViewMatrix, positionView, uniform, vec2, vec4 } from 'three/tsl';
 import {
   Box3,
   DoubleSide,
@@ -6,6 +6,7 @@ import {
   type InstancedMesh,
   Matrix4,
   NoBlending,
+  type Node,
   NodeMaterial,
   type Object3D,
   OrthographicCamera,
@@ -25,6 +26,19 @@ const MOST_CELLS = 4095;
 const MOST_CELLS_BY_DEFAULT = 2048;
 /** Height steps that span every height the atlas can hold, with room at each end. */
 const DEPTH_IN_STEPS = 2 ** 20;
+
+/**
+ * Pixels by which the outer samples are drawn inward, since one right on a mesh's far edge would be missed. Some
+ * rasterisers snap to a sixteenth.
+ */
+const HAIR = 1 / 12;
+
+/** The view's z at the nearest multiple of `step`, along the triangle's plane. The limit is for walls. */
+function heightOnLattice(step: Node<'float'>): Node<'float'> {
+  const { xy, z } = positionView;
+  const slope = vec2(z.dFdx().div(xy.x.dFdx()), z.dFdy().div(xy.y.dFdy()));
+  return z.add(xy.div(step).round().sub(xy.div(step)).dot(slope).clamp(-0.5, 0.5).mul(step));
+}
 
 /** The bounds of an object's visible meshes, in terrain metres. */
 function boundsOf(object: Object3D, sceneToTerrain: Matrix4): Box3 {
@@ -46,6 +60,7 @@ export class ObjectWriter {
   private readonly scene = new Scene();
   private readonly camera = new OrthographicCamera();
   private readonly material = new NodeMaterial();
+  private readonly step = uniform(1);
   /** Targets that the next upload reads, and those that an upload not yet submitted may read. */
   private readonly waiting: RenderTarget[] = [];
   private readonly spent: RenderTarget[] = [];
@@ -58,7 +73,7 @@ export class ObjectWriter {
     const { scene, camera, material } = this;
     Object.assign(material, { side: DoubleSide, forceSinglePass: true, blending: NoBlending, fog: false });
     material.contextNode = context({ modelViewMatrix: highpModelViewMatrix });
-    material.fragmentNode = vec4(positionView.z);
+    material.fragmentNode = vec4(heightOnLattice(this.step));
     scene.overrideMaterial = material;
     scene.matrixWorldAutoUpdate = camera.matrixWorldAutoUpdate = false;
     camera.layers.enableAll();
@@ -93,7 +108,8 @@ export class ObjectWriter {
       0, 0, 0, 1,
     ).multiply(this.sceneToTerrain);
     camera.matrixWorld.copy(camera.matrixWorldInverse).invert();
-    const half = step / 2;
+    const half = step * (1 / 2 - HAIR);
+    this.step.value = step;
     Object.assign(camera, { left: -half, right: area.size[0] + half, top: half, bottom: -area.size[1] - half });
     Object.assign(camera, { near: -DEPTH_IN_STEPS * heightStep, far: 0 });
     camera.updateProjectionMatrix();

@@ -54,11 +54,17 @@ export function stage(material = new THREE.MeshLambertNodeMaterial(), renderer =
   const camera = new THREE.OrthographicCamera(-SIZE / 2, SIZE / 2, SIZE / 2, -SIZE / 2, 1, 1000);
   camera.position.fromArray(shared.camera);
   camera.rotation.x = -Math.PI / 2;
+  const drawn = new Set();
   const target = new THREE.RenderTarget(PIXELS, PIXELS, { type: THREE.FloatType });
-  onTestFinished(() => target.dispose());
+  onTestFinished(() => {
+    target.dispose();
+    // Their shaders would be reused by the next test, which may be counting them.
+    for (const used of drawn) used.dispose();
+  });
 
   /** One channel of a new frame, top row first. */
   async function draw({ channel = 0, render = () => renderer.render(scene, camera) } = {}) {
+    scene.traverse((object) => object.material && drawn.add(object.material));
     renderer.updateFrame();
     renderer.setRenderTarget(target);
     render();
@@ -86,4 +92,10 @@ export function recordShaders(renderer = sharedRenderer) {
   };
   onTestFinished(() => delete device.createShaderModule);
   return shaders;
+}
+
+/** How often the entry points of some shaders call the march. */
+export function marchesIn(shaders) {
+  const count = (entry) => shaders.flatMap((code) => code.split(entry)[1]?.match(/farShadeTerrain\(/g) ?? []).length;
+  return { vertex: count('@vertex'), fragment: count('@fragment') };
 }
