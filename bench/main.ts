@@ -22,6 +22,7 @@ const suites: Record<string, Suite> = {
   frames: async (context) => (await import('./frames/index.js')).frames(context),
   startup: async (context) => (await import('./frames/startup.js')).startup(context),
   demo: async (context) => (await import('./frames/demo.js')).demo(context),
+  adapters: async (context) => (await import('./frames/engines/index.js')).adapters(context),
   intake: core('intake'),
   changes: core('changes'),
   wide: core('wide'),

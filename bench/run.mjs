@@ -22,7 +22,7 @@ await build({
     ssr: at('bench/main.ts'),
     outDir: dirname(bundle),
     emptyOutDir: false,
-    rolldownOptions: { output: { entryFileNames: basename(bundle), codeSplitting: false } },
+    rolldownOptions: { output: { entryFileNames: basename(bundle), codeSplitting: false, comments: false } },
   },
 });
 
