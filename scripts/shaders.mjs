@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
-import { minify } from './minify-wgsl.mjs';
+import { createMinifier } from './minify-wgsl.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const read = (path) => readFileSync(path, 'utf8');
@@ -71,6 +71,7 @@ export function generateShaders() {
     .filter((file) => file.endsWith('.wgsl'))
     .sort()
     .map((file) => join(root, 'wgsl', file));
+  const minify = createMinifier(files.map(read).join('\n'));
   const codeOf = (path) => `/* @__PURE__ */ join(${[...withDependencies(path)].map((file) => `${nameOf(file)}Code`)})`;
   // A bundler would fold `+` at build time, and ship a copy of the library in each shader.
   const lines = [
