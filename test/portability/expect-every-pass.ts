@@ -13,8 +13,8 @@ export function expectEveryPass({ error, compiled, ground, cover, hill, canopy, 
   // The wall's edge is at x = 192, and a sun at 45° lays its shadow back to about x = 116.
   expect([...hill]).toEqual([1, 1, 1, 1, 0, 0, 1]);
   expect([...canopy]).toEqual(near([0.6, 0.4, 1, 1, 1, 1, 1], 1));
-  // The wall fills about an eighth of the skyline at its foot.
-  expect(sky[5]).toBeCloseTo(7 / 8, 1);
+  // At its foot the wall spans a quarter of the skyline and rises about 77°, which hides 95% of that quarter's light.
+  expect(sky[5]).toBeCloseTo(1 - 0.95 / 4, 1);
   expect(sky[6]).toBe(1);
   expect([...fromTheWest]).toEqual(near([0.6, 0.4, 1, 1, 1, 1, 1], 1));
 }
