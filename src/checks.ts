@@ -71,10 +71,9 @@ export function readVector(field: string, vector: Vector3Like, target: Float64Ar
 export function readArea(field: string, area: Area): Box {
   const minX = finite('originX', object(field, area).originX);
   const minZ = finite('originZ', area.originZ);
-  return {
-    minX,
-    minZ,
-    maxX: minX + axis('size', area.size, 0, positive),
-    maxZ: minZ + axis('size', area.size, 1, positive),
-  };
+  const maxX = minX + axis('size', area.size, 0, positive);
+  const maxZ = minZ + axis('size', area.size, 1, positive);
+  if (!(maxX - minX >= 1e-5 && maxZ - minZ >= 1e-5))
+    refuse('size', 'a size that can be told from 0: 0.01 mm or more', area.size);
+  return { minX, minZ, maxX, maxZ };
 }

@@ -1,4 +1,3 @@
-/// <reference types="@webgpu/types" preserve="true" />
 export { type Bindings, type View, views, wgsl } from './bindings.js';
 export { createFarShade } from './far-shade.js';
 export type { Options } from './options.js';

@@ -65,10 +65,11 @@ export function resolveOptions(given: Options, limits: GPUSupportedLimits): Sett
   if (typeof sweep !== 'boolean') refuse('sweep', 'true or false', sweep);
   const cellSize = between('cellSize', given.cellSize ?? 4, 1e-3, 1e6);
   const heightStep = between('heightStep', given.heightStep ?? 0.04, 1e-6, 1e3);
-  const taps =
-    given.taps ?? (sweep ? [0.5 * cellSize, cellSize, 2 * cellSize] : BASELINE_TAPS.map((tap) => (tap * cellSize) / 4));
+  const taps = given.taps ?? (sweep ? [cellSize, 2 * cellSize] : BASELINE_TAPS.map((tap) => (tap * cellSize) / 4));
   if (!isList(taps) || taps.length > 16) refuse('taps', 'a list of at most 16 distances', taps);
   const minTan = given.minTan ?? (sweep ? -Infinity : 0.02);
+  // Rounding can put two texels a whole step apart, which must not read as a hill.
+  const least = Math.max(0.002 * cellSize, heightStep);
 
   const settings: Settings = {
     cells,
@@ -78,9 +79,8 @@ export function resolveOptions(given: Options, limits: GPUSupportedLimits): Sett
     heightStep,
     sweep,
     taps: Object.freeze(Array.from(taps, (tap) => positive('taps', tap))),
-    // Rounding can put two texels a whole step apart, which must not read as a hill.
-    bias: notNegative('bias', given.bias ?? (sweep ? Math.max(0.01 * cellSize, heightStep) : 0.375 * cellSize)),
-    soft: positive('soft', given.soft ?? (sweep ? 0.01 * cellSize : cellSize)),
+    bias: notNegative('bias', given.bias ?? (sweep ? least : 0.375 * cellSize)),
+    soft: positive('soft', given.soft ?? (sweep ? least : cellSize)),
     minTan: minTan === -Infinity ? minTan : finite('minTan', minTan),
     canopyHeight: positive('canopyHeight', given.canopyHeight ?? 7),
     canopySpread: positive('canopySpread', given.canopySpread ?? 2.2),

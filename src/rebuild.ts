@@ -182,8 +182,13 @@ export class Rebuilder {
     if (!needed) return;
     const at = work.reserve(Grove.WORDS, Grove.WORDS);
     const { u32, f32 } = work;
-    f32[at + Grove.origin] = tile.area.minX / level.cellSize - level.cornerX - firstColumn * PAGE;
-    f32[at + Grove.origin + 1] = tile.area.minZ / level.cellSize - level.cornerZ - firstRow * PAGE;
+    const { area, treesInWorld } = tile;
+    const baseX = treesInWorld ? Math.fround(area.minX) : 0;
+    const baseZ = treesInWorld ? Math.fround(area.minZ) : 0;
+    f32[at + Grove.base] = baseX;
+    f32[at + Grove.base + 1] = baseZ;
+    f32[at + Grove.origin] = (treesInWorld ? baseX : area.minX) / level.cellSize - level.cornerX - firstColumn * PAGE;
+    f32[at + Grove.origin + 1] = (treesInWorld ? baseZ : area.minZ) / level.cellSize - level.cornerZ - firstRow * PAGE;
     u32[at + Grove.pages] = width;
     u32[at + Grove.pages + 1] = height;
     u32[at + Grove.slots] = slots;

@@ -10,13 +10,15 @@ const PHASES = 16;
 
 /** Remembers where the sky is stale, and recomputes a sixteenth of that in each upload. */
 export class SkySchedule {
-  /** For each phase and level, the stale ground in metres. */
-  private readonly stale: Box[][];
+  /** For each level, in metres: the ground made stale in this round of the phases, and in this or the one before. */
+  private fresh: Box[];
+  private stale: Box[];
   private phase = 0;
   private phasesLeft = 0;
 
   constructor(private readonly levels: Level[]) {
-    this.stale = Array.from({ length: PHASES }, () => levels.map(emptyBox));
+    this.fresh = levels.map(emptyBox);
+    this.stale = levels.map(emptyBox);
   }
 
   get isSettled(): boolean {
@@ -30,7 +32,7 @@ export class SkySchedule {
       changed.dirty,
       Math.max(SKY_LEVEL_REACH, isCoarsest ? REACH / changed.cellSize : 0) + 3,
     );
-    for (const boxes of this.stale) for (let level = 0; level <= changed.index; level++) extend(boxes[level], box);
+    for (let level = 0; level <= changed.index; level++) extend(this.stale[level], extend(this.fresh[level], box));
     this.phasesLeft = PHASES;
   }
 
@@ -38,37 +40,44 @@ export class SkySchedule {
   run(work: WorkList): number {
     let count = 0;
     while (count === 0 && this.phasesLeft > 0) {
+      count = this.dispatch(work);
       this.phasesLeft--;
       this.phase = (this.phase + 1) % PHASES;
-      const job = work.job(Sky);
-      let width = 0;
-      let height = 0;
-      for (const level of this.levels) {
-        const texels = level.texelsIn(this.stale[this.phase][level.index], 0);
-        this.stale[this.phase][level.index] = emptyBox();
-        // A page's phase goes by its place in the world, so that scrolling cannot make it miss its turn.
-        const first = (texel: number, corner: number, phase: number): number => {
-          const page = Math.floor(texel / PAGE);
-          return page + ((phase - page - corner / PAGE) & 3);
-        };
-        const pages = texels
-          ? [
-              first(texels.minX, level.cornerX, this.phase),
-              first(texels.minZ, level.cornerZ, this.phase >> 2),
-              Math.floor(texels.maxX / PAGE),
-              Math.floor(texels.maxZ / PAGE),
-            ]
-          : [1, 1, 0, 0];
-        work.u32.set(pages, job + Sky.pages + 4 * level.index);
-        const columns = ((pages[2] - pages[0]) >> 2) + 1;
-        const rows = ((pages[3] - pages[1]) >> 2) + 1;
-        count += columns * rows;
-        width = Math.max(width, columns);
-        height = Math.max(height, rows);
+      if (this.phase === 0 || this.isSettled) {
+        this.stale = this.isSettled ? this.levels.map(emptyBox) : this.fresh;
+        this.fresh = this.levels.map(emptyBox);
       }
-      work.f32[job + Sky.reach] = REACH;
-      if (count) work.dispatch(skyShader, job, 2 * width, 2 * height, this.levels.length);
     }
     return count;
   }
+
+  private dispatch(work: WorkList): number {
+    const job = work.job(Sky);
+    const { u32 } = work;
+    let count = 0;
+    let width = 0;
+    let height = 0;
+    for (const level of this.levels) {
+      const texels = level.texelsIn(this.stale[level.index], 0);
+      const at = job + Sky.pages + 4 * level.index;
+      u32[at] = firstPage(texels?.minX ?? level.cells, level.cornerX, this.phase);
+      u32[at + 1] = firstPage(texels?.minZ ?? level.cells, level.cornerZ, this.phase >> 2);
+      u32[at + 2] = (texels?.maxX ?? 0) / PAGE;
+      u32[at + 3] = (texels?.maxZ ?? 0) / PAGE;
+      const columns = Math.max(((u32[at + 2] - u32[at]) >> 2) + 1, 0);
+      const rows = Math.max(((u32[at + 3] - u32[at + 1]) >> 2) + 1, 0);
+      count += columns * rows;
+      width = Math.max(width, columns);
+      height = Math.max(height, rows);
+    }
+    work.f32[job + Sky.reach] = REACH;
+    if (count) work.dispatch(skyShader, job, 2 * width, 2 * height, this.levels.length);
+    return count;
+  }
+}
+
+/** A page's phase goes by its place in the world, so that scrolling cannot make it miss its turn. */
+function firstPage(texel: number, corner: number, phase: number): number {
+  const page = Math.floor(texel / PAGE);
+  return page + ((phase - page - corner / PAGE) & 3);
 }

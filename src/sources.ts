@@ -178,13 +178,12 @@ export function treeSource(canopies: BufferCanopies, record: TileRecord, setting
   const { minX, minZ, maxX, maxZ } = record.area;
   record.bounds = { minX: minX - reach, minZ: minZ - reach, maxX: maxX + reach, maxZ: maxZ + reach };
   record.treeCount = maxCount;
+  record.treesInWorld = true;
 
   return {
     ingest(work) {
       const job = work.job(TreeIngest);
-      work.f32.set([minX, minZ], job + TreeIngest.origin);
-      work.f32.set([minX - Math.fround(minX), minZ - Math.fround(minZ)], job + TreeIngest.originRest);
-      work.f32.set([maxX - minX, maxZ - minZ], job + TreeIngest.size);
+      work.f32.set([minX, minZ, maxX, maxZ], job + TreeIngest.area);
       work.f32[job + TreeIngest.maxRadius] = maxRadius;
       work.u32[job + TreeIngest.first] = first;
       work.u32[job + TreeIngest.stride] = stride;

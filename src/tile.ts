@@ -27,6 +27,8 @@ export class TileRecord {
   readonly heightWords: number;
   words: number;
   treeCount = 0;
+  /** Trees that came as 32-bit floats stay as they are. Others are measured from the tile's origin, to stay exact. */
+  treesInWorld = false;
   grid: { cellsX: number; cellsZ: number; strength: number } | null = null;
   /** Words into the store. */
   address = 0;
@@ -96,10 +98,10 @@ export function readTile(
   const { heightFloor, heightStep } = settings;
   if (listed)
     stageGrid('heights', heights, chunk, at, heightFloor, heightFloor + (FAR_SHADE_TOP_CODE - 1) * heightStep);
-  if (tops) stageGrid('canopies.heights', tops, chunk, canopyAt, -100, 1000);
-  if (trees) stageTrees(trees, record, settings, chunk, canopyAt);
+  if (tops) stageGrid('canopies.heights', tops, chunk, canopyAt, -1000, 1000);
+  if (trees) stageTrees(trees, record, settings, chunk.floats, canopyAt);
   if (record.sources) for (const source of record.sources) source.take?.();
-  record.staged = chunk;
+  record.staged = chunk.floats;
   record.stagedAt = at;
   staging.at += record.stagedWords;
   return record;

@@ -73,14 +73,15 @@ fn farShadeBlend(values: vec4f, share: vec2f) -> f32 {
   return mix(rows.x, rows.y, share.y);
 }
 
-// Interpolates codes of which 0 means missing.
-fn farShadeMixCodes(a: f32, b: f32, share: f32) -> f32 {
-  let alone = select(select(0.0, a, share < FAR_SHADE_NO_WEIGHT), b, share > 1.0 - FAR_SHADE_NO_WEIGHT);
-  return select(alone, a + (b - a) * share, min(a, b) > 0.0);
+// Interpolates four pairs of codes, of which 0 means missing.
+fn farShadeMixCodes(a: vec4f, b: vec4f, share: vec4f) -> vec4f {
+  let alone = select(select(vec4f(), a, share < vec4f(FAR_SHADE_NO_WEIGHT)), b, share > vec4f(1.0 - FAR_SHADE_NO_WEIGHT));
+  return select(alone, a + (b - a) * share, min(a, b) > vec4f());
 }
 
 fn farShadeBlendCodes(codes: vec4f, share: vec2f) -> f32 {
-  return farShadeMixCodes(farShadeMixCodes(codes.x, codes.y, share.x), farShadeMixCodes(codes.z, codes.w, share.x), share.y);
+  let rows = farShadeMixCodes(codes.xzxz, codes.ywyw, share.xxxx);
+  return farShadeMixCodes(rows.xxxx, rows.yyyy, share.yyyy).x;
 }
 
 fn farShadeMetres(params: FarShadeParams, code: f32) -> f32 {
@@ -99,10 +100,14 @@ fn farShadeCover(quad: vec4u, at: vec2f) -> f32 {
   return farShadeBlend(vec4f(quad & vec4u(255)), fract(at)) / 255.0;
 }
 
-// The highest of four canopy tops, in metres. Steps of a metre near the ground widen to reach 111 m in 5 bits.
-fn farShadeTop(texels: vec4u) -> f32 {
-  let codes = (texels >> vec4u(8)) & vec4u(31);
-  return 10.0 * sinh(0.1 * f32(max(max(codes.x, codes.y), max(codes.z, codes.w))));
+// Canopy tops in metres. Steps of a metre near the ground widen to reach 111 m in 5 bits.
+fn farShadeTops(texels: vec4u) -> vec4f {
+  return 10.0 * sinh(0.1 * vec4f((texels >> vec4u(8)) & vec4u(31)));
+}
+
+fn farShadeHighestTop(texels: vec4u) -> f32 {
+  let tops = texels & vec4u(0x1f00);
+  return farShadeTops(vec4u(max(max(tops.x, tops.y), max(tops.z, tops.w)))).x;
 }
 
 // The texel and layer of `light` that stand for a 2 × 2 block of atlas texels in one quarter.

@@ -25,8 +25,8 @@ fn farShadeLit(shadow: vec2f) -> f32 {
 fn farShadeShadow(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, params: FarShadeParams, spot: FarShadeSpot, point: vec3f) -> vec2f {
   let sweeps = params.sweeps > 0.0;
   let stretch = select(1.0, spot.scale, sweeps);
-  let y = point.y + params.bias * stretch;
-  let soft = params.soft * stretch;
+  let y = point.y + params.bias;
+  let soft = params.soft;
   let handOver = FAR_SHADE_SWEEP_READ * spot.scale * params.cellSize;
   var shadow = vec2f(FAR_SHADE_NO_GROUND, 1.0);
   if (sweeps) {
@@ -38,7 +38,12 @@ fn farShadeShadow(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, pa
   }
   for (var index = 0; index < i32(params.tapCount); index++) {
     let metres = farShadeTap(params, index) * stretch;
-    let tap = farShadeFinest(params, spot.level, point.xz + params.dir * (metres / params.cellSize));
+    let away = params.dir * (metres / params.cellSize);
+    var tap = spot;
+    tap.at += away / spot.scale;
+    if (!farShadeInside(params, tap.at)) {
+      tap = farShadeFinest(params, spot.level, point.xz + away);
+    }
     let ground = farShadeGround(params, farShadeQuad(atlas, params, tap), tap.at);
     if (ground > FAR_SHADE_NO_GROUND) {
       // Scaling both numbers keeps the shade, and makes depth comparable between the vertices of a triangle.
@@ -52,7 +57,7 @@ fn farShadeShadow(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, pa
 // Sunlight under the swept crowns of the finest level, `above` metres over the ground.
 fn farShadeUnderCrowns(light: texture_2d_array<u32>, params: FarShadeParams, spot: FarShadeSpot, quad: vec4u, xz: vec2f, above: f32) -> f32 {
   // A point up in a crown is taken to be that tree, and looks from beyond its own foliage.
-  let top = farShadeTop(quad);
+  let top = farShadeHighestTop(quad);
   var skip = 0.0;
   var height = above;
   if (top > 0.0 && above > 0.15 * top) {
@@ -66,19 +71,19 @@ fn farShadeUnderCrowns(light: texture_2d_array<u32>, params: FarShadeParams, spo
   let swept = farShadeLoad(light, farShadeAround(params, sheared), i32(params.levels));
   let depths = vec4f(swept >> vec4u(8)) / 64.0 - max(height, 0.0);
   let share = fract(sheared.at);
-  let hidden = saturate(depths / (0.25 * params.cellSize));
+  let hidden = clamp(depths / (0.25 * params.cellSize), vec4f(), vec4f(1.0));
   let coverage = farShadeBlend(hidden, share);
-  let opacity = farShadeBlend(hidden * vec4f(swept & vec4u(255)), share) / (255.0 * max(coverage, 1e-6));
+  let opacity = round(farShadeBlend(hidden * vec4f(swept & vec4u(255)), share) / max(coverage, 1e-6)) / 255.0;
   let inside = farShadeInside(params, spot.at + beyond - xz);
   return select(1.0, 1.0 - opacity * smoothstep(0.3, 0.8, coverage), inside);
 }
 
-// Sunlight through a forest too far to resolve. Crowns cover twice the mean of their discs' profile, and a slanting
-// ray meets 1 / sin(elevation) times as many.
+// Sunlight through a forest too far to resolve, taken as crowns scattered at random. They cover twice the mean of their
+// discs' profile, and a slanting ray meets their sides too, which equal their tops in area where trees are 10 m tall.
 fn farShadeUnderForest(params: FarShadeParams, quad: vec4u, at: vec2f, above: f32) -> f32 {
-  let slant = inverseSqrt(1.0 - 1.0 / (1.0 + pow(max(params.tanCentre, 0.1), 2.0)));
-  let depth = 1.0 - smoothstep(0.15, 0.6, above / max(farShadeTop(quad), 0.1));
-  return pow(max(1.0 - farShadeCover(quad, at), 1e-4), 2.0 * slant * depth);
+  let top = max(farShadeHighestTop(quad), 0.1);
+  let slant = length(vec2f(1.0, top / (10.0 * max(params.tanCentre, 0.05))));
+  return exp(-2.0 * farShadeCover(quad, at) * slant * (1.0 - smoothstep(0.15, 0.6, above / top)));
 }
 
 // One texel holds the occlusion at all four corners of its block, so one read interpolates.

@@ -83,7 +83,6 @@ export class CpuAtlas {
         [width, height],
       );
     }
-    queue.submit([]);
   }
 
   dispose(): void {

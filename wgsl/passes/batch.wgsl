@@ -19,7 +19,7 @@ fn scratchIndex(slot: u32, texel: vec2u) -> u32 {
   return 2u * ((slot * FAR_SHADE_PAGE + texel.y) * FAR_SHADE_PAGE + texel.x);
 }
 
-// The inverse of `farShadeTop`, over 8 bits of opacity: the greater word is the taller crown.
+// The inverse of `farShadeTops`, over 8 bits of opacity: the greater word is the taller crown.
 fn crownWord(top: f32, opacity: f32) -> u32 {
   return (u32(clamp(round(10.0 * asinh(0.1 * min(top, 200.0))), 0.0, 31.0)) << 8u) | u32(round(255.0 * opacity));
 }

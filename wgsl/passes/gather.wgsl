@@ -105,7 +105,7 @@ fn remembered(page: Page, texel: vec2u) -> Texel {
     textureLoad(atlas, around.xw, level).x,
     textureLoad(atlas, around.zw, level).x);
   let cover = farShadeCover(quad, spot.at);
-  let crown = select(0u, crownWord(farShadeTop(quad), min(1.0, 3.0 * cover)), cover > 0.0);
+  let crown = select(0u, crownWord(farShadeHighestTop(quad), min(1.0, 3.0 * cover)), cover > 0.0);
   return Texel(farShadeBlendCodes(farShadeHeightCodes(quad), fract(spot.at)), cover, crown);
 }
 
@@ -130,7 +130,7 @@ fn rebuild(page: Page, texel: vec2u, trees: Texel) -> Texel {
     } else if (piece.kind == CANOPY_GRID) {
       let canopy = resampleCanopy(piece, texel);
       result.cover = max(result.cover, piece.strength * canopy.x);
-      result.crown = max(result.crown, crownWord(canopy.y, piece.strength * canopy.x));
+      result.crown = max(result.crown, select(0u, crownWord(canopy.y * min(1.0, 2.0 * canopy.x), piece.strength), canopy.x > 0.0));
     } else if (piece.kind == DROPPED && outranks(piece.rank, dropped)) {
       dropped = piece.rank;
     } else if (piece.kind == ERASED && outranks(piece.rank, erased)) {

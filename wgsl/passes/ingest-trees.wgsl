@@ -2,10 +2,8 @@
 // Copies a host's trees into the tile store. Those that `write` would have refused are left out.
 
 struct TreeIngest {
-  // The tile's origin as the sum of two floats, so that subtracting it loses nothing.
-  origin: vec2f,
-  originRest: vec2f,
-  size: vec2f,
+  // The tile's least x and z, then its greatest.
+  area: vec4f,
   first: u32,
   stride: u32,
   destination: u32,
@@ -32,9 +30,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     usable = usable && isNumber(bits);
     tree[word] = bitcast<f32>(select(0u, bits, usable));
   }
-  let trunk = (vec2f(tree[0], tree[1]) - job.origin) - job.originRest;
-  usable = usable && all(trunk >= vec2f()) && all(trunk <= job.size) && tree[4] > 0.0;
-  tree = array(trunk.x, trunk.y, select(0.0, clamp(tree[2], 0.0, job.maxRadius), usable), saturate(tree[3]), tree[4]);
+  let trunk = vec2f(tree[0], tree[1]);
+  usable = usable && all(trunk >= job.area.xy) && all(trunk <= job.area.zw) && tree[4] > 0.0;
+  tree[2] = select(0.0, clamp(tree[2], 0.0, job.maxRadius), usable);
+  tree[3] = saturate(tree[3]);
   for (var word = 0u; word < TREE_WORDS; word++) {
     store[job.destination + id.x * TREE_WORDS + word] = bitcast<u32>(tree[word]);
   }

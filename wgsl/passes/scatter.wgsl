@@ -6,7 +6,8 @@ const TREES_PER_GROUP = 128u;
 
 // One tile's trees on one level.
 struct Grove {
-  // The tile's origin, in texels from the corner of the first page.
+  // A place near the trees: as their coordinates give it, and in texels from the corner of the first page.
+  base: vec2f,
   origin: vec2f,
   pages: vec2u,
   // Where the slots of those pages start in the work list.
@@ -60,7 +61,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) size: vec3u, 
   if (reach <= 0.0) {
     return;
   }
-  let trunk = grove.origin + tree.xy * grove.texelsPerMetre;
+  let trunk = grove.origin + (tree.xy - grove.base) * grove.texelsPerMetre;
   // The integral of the disc's profile, in texels.
   let area = 1.5707963 * reach * reach;
   let narrow = reach < 1.0;

@@ -3,8 +3,8 @@
 // each 4 × 4 is visited, so that sixteen dispatches cover an area.
 
 const MAX_LEVELS = 6;
-const AZIMUTHS = 8;
-const RINGS = 18;
+// Each has twelve taps.
+const RINGS = 15;
 // Texels out to which a level is read before the next coarser one takes over.
 const SKY_LEVEL_REACH = 48.0;
 
@@ -27,6 +27,19 @@ fn codeAt(spot: FarShadeSpot, at: vec2f) -> f32 {
   return select(0.0, farShadeHeightCodes(vec4u(word)).x, farShadeInside(params, at));
 }
 
+// The slope to the texel nearest to `offset`, in codes for each texel.
+fn slopeTo(spot: FarShadeSpot, own: f32, offset: vec2f) -> f32 {
+  let at = round(spot.at + offset);
+  return (codeAt(spot, at) - own) * inverseSqrt(dot(at - spot.at, at - spot.at));
+}
+
+// The same at four right angles. Written out, because drivers leave a loop's loads to wait for one another.
+fn slopesAround(spot: FarShadeSpot, own: f32, offset: vec2f) -> vec4f {
+  let turned = vec2f(-offset.y, offset.x);
+  let slopes = vec4f(slopeTo(spot, own, offset), slopeTo(spot, own, turned), slopeTo(spot, own, -offset), slopeTo(spot, own, -turned));
+  return slopes * (params.heightStep / (params.cellSize * spot.scale));
+}
+
 // The mean of sin² of the skyline's angle; -1 on unwritten ground.
 fn occlusionAt(level: i32, xz: vec2f) -> f32 {
   var spot = farShadeSpot(params, level, xz);
@@ -34,7 +47,9 @@ fn occlusionAt(level: i32, xz: vec2f) -> f32 {
   if (own == 0.0) {
     return -1.0;
   }
-  var slopes: array<f32, AZIMUTHS>;
+  var a = vec4f();
+  var b = vec4f();
+  var c = vec4f();
   let growth = pow(max(job.reach / (params.cellSize * spot.scale), SKY_LEVEL_REACH) / 3.0, 1.0 / (RINGS - 3));
   var radius = 1.0;
   for (var ring = 0; ring < RINGS; ring++) {
@@ -42,20 +57,12 @@ fn occlusionAt(level: i32, xz: vec2f) -> f32 {
       spot = farShadeSpot(params, spot.level + 1, xz);
       radius *= 0.25;
     }
-    let slopePerCode = params.heightStep / (params.cellSize * spot.scale);
-    for (var azimuth = 0; azimuth < AZIMUTHS; azimuth++) {
-      let angle = f32(azimuth) * (6.2831853 / AZIMUTHS);
-      let at = round(spot.at + radius * vec2f(cos(angle), sin(angle)));
-      let away = at - spot.at;
-      slopes[azimuth] = max(slopes[azimuth], (codeAt(spot, at) - own) * slopePerCode * inverseSqrt(dot(away, away)));
-    }
+    a = max(a, slopesAround(spot, own, radius * vec2f(1.0, 0.0)));
+    b = max(b, slopesAround(spot, own, radius * vec2f(0.866, 0.5001)));
+    c = max(c, slopesAround(spot, own, radius * vec2f(0.5001, 0.866)));
     radius = select(radius * growth, radius + 1.0, ring < 2);
   }
-  var open = 0.0;
-  for (var azimuth = 0; azimuth < AZIMUTHS; azimuth++) {
-    open += 1.0 / (1.0 + slopes[azimuth] * slopes[azimuth]);
-  }
-  return 1.0 - open / AZIMUTHS;
+  return 1.0 - dot(1.0 / (1.0 + a * a) + 1.0 / (1.0 + b * b) + 1.0 / (1.0 + c * c), vec4f(1.0 / 12.0));
 }
 
 @compute @workgroup_size(9, 9)
