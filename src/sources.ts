@@ -1,5 +1,6 @@
 import { MAX_TREES, widestCrown } from './canopies.js';
 import { axis, between, finite, positive, refuse, whole } from './checks.js';
+import { ENCODINGS } from './encodings.js';
 import type { Gpu, Resources, Shader } from './gpu.js';
 import type { Settings } from './options.js';
 import {
@@ -11,7 +12,7 @@ import {
   TreeIngest,
 } from './shaders.generated.js';
 import type { TileRecord } from './tile.js';
-import type { BufferCanopies, BufferHeights, ImageHeights, RgbEncoding, TextureHeights } from './types.js';
+import type { BufferCanopies, BufferHeights, ImageHeights, TextureHeights } from './types.js';
 import type { WorkList } from './work-list.js';
 
 /** A part of a tile that is already on the GPU, checked and ready to be copied into the store. */
@@ -20,9 +21,6 @@ export interface Source {
   take?(): void;
   ingest(work: WorkList): void;
 }
-
-/** Metres for each step of the 24-bit number in red, green and blue, and the height of 0. */
-const ENCODINGS: Record<RgbEncoding, [number, number]> = { terrarium: [1 / 256, -32768], 'terrain-rgb': [0.1, -10000] };
 
 const integerShaders = ['u32', 'i32'].map(
   (type, index): Shader => ({
@@ -81,7 +79,7 @@ export function heightSource(
     refuse('heights', 'an array of numbers, { buffer }, { texture } or { image }', heights);
   if ((image || encoding) && !Object.hasOwn(ENCODINGS, encoding))
     refuse('heights.encoding', '"terrarium" or "terrain-rgb"', encoding);
-  const [unit, zero] = ENCODINGS[encoding] ?? [1, 0];
+  const { scale: unit, base: zero } = ENCODINGS[encoding] ?? { scale: 1, base: 0 };
   const scale = finite('heights.scale', given.scale ?? 1);
   const base = finite('heights.base', given.base ?? 0);
   const samples = [record.cellsX + 1, record.cellsZ + 1];

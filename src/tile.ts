@@ -100,7 +100,7 @@ export function readTile(
     stageGrid('heights', heights, chunk, at, heightFloor, heightFloor + (FAR_SHADE_TOP_CODE - 1) * heightStep);
   if (tops) stageGrid('canopies.heights', tops, chunk, canopyAt, -1000, 1000);
   if (trees) stageTrees(trees, record, settings, chunk.floats, canopyAt);
-  if (record.sources) for (const source of record.sources) source.take?.();
+  if (record.sources && !gpu.fault) for (const source of record.sources) source.take?.();
   record.staged = chunk.floats;
   record.stagedAt = at;
   staging.at += record.stagedWords;

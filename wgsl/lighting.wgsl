@@ -8,7 +8,7 @@ fn farShadeHill(params: FarShadeParams, terrain: vec4f) -> f32 {
 
 // The albedo multiplier. `range` is the distance from the camera, in scene units.
 fn farShadeAlbedo(params: FarShadeParams, terrain: vec4f, cloud: f32, range: f32) -> f32 {
-  let band = 1.0 - farShadeLit(vec2f(range - params.near.x, max(params.near.y - params.near.x, 1e-6)));
+  let band = 1.0 - farShadeLit(vec2f(range - params.near.x, params.near.y - params.near.x));
   let dark = max(1.0 - farShadeHill(params, terrain) * cloud, (1.0 - terrain.z) * params.canopy);
   return 1.0 - dark * params.fade * params.kill * band * params.strength;
 }
@@ -17,7 +17,7 @@ fn farShadeAlbedo(params: FarShadeParams, terrain: vec4f, cloud: f32, range: f32
 // from 1 to 0 as that map fades out; without a map they are 1 and 0.
 fn farShadeSunlight(params: FarShadeParams, terrain: vec4f, cloud: f32, map: f32, mapShare: f32) -> f32 {
   let hill = farShadeHill(params, terrain);
-  let lit = cloud * mix(hill * mix(1.0, terrain.z, params.canopy), min(hill, map), mapShare);
+  let lit = cloud * mix(hill * mix(1.0, saturate(terrain.z), params.canopy), min(hill, map), mapShare);
   return mix(map, lit, params.kill);
 }
 

@@ -17,7 +17,8 @@ fn farShadeDarker(a: vec2f, b: vec2f) -> vec2f {
 }
 
 fn farShadeLit(shadow: vec2f) -> f32 {
-  let share = saturate(shadow.x / shadow.y);
+  // Multisampling extrapolates varyings, which can turn the thickness negative.
+  let share = saturate(shadow.x / max(shadow.y, 1e-6));
   return 1.0 - share * share * (3.0 - 2.0 * share);
 }
 

@@ -1,9 +1,5 @@
+import { DEGREE, EQUATOR_RADIUS, SQUASH } from '../maps/wgs84.js';
 import type { Raster } from './raster.js';
-
-/** WGS 84, in metres. */
-export const EQUATORIAL_RADIUS = 6378137;
-const ECCENTRICITY_SQUARED = 0.00669437999014;
-const RADIANS = Math.PI / 180;
 
 /** A grid in its file's own units. */
 export interface Placement {
@@ -16,10 +12,10 @@ export interface Placement {
 /** Metres east and north that a cell spans at this latitude. */
 export function degreesToMetres(stepX: number, stepY: number, latitude: number): Raster['cellSize'] {
   if (!(Math.abs(latitude) < 90)) return `it says that it is in degrees, but its centre is at latitude ${latitude}`;
-  const squeeze = 1 - ECCENTRICITY_SQUARED * Math.sin(latitude * RADIANS) ** 2;
-  const east = (EQUATORIAL_RADIUS * Math.cos(latitude * RADIANS)) / Math.sqrt(squeeze);
-  const north = (EQUATORIAL_RADIUS * (1 - ECCENTRICITY_SQUARED)) / squeeze ** 1.5;
-  return [stepX * RADIANS * east, stepY * RADIANS * north];
+  const squeeze = 1 - (1 - SQUASH) * Math.sin(latitude * DEGREE) ** 2;
+  const east = (EQUATOR_RADIUS * Math.cos(latitude * DEGREE)) / Math.sqrt(squeeze);
+  const north = (EQUATOR_RADIUS * SQUASH) / squeeze ** 1.5;
+  return [stepX * DEGREE * east, stepY * DEGREE * north];
 }
 
 /**

@@ -1,3 +1,4 @@
+import { ENCODINGS, HIGHEST, LOWEST } from '../encodings.js';
 import type { RgbEncoding } from '../index.js';
 import { MissingOptionError } from './options.js';
 import { NO_CELL_SIZE, type Raster } from './raster.js';
@@ -13,14 +14,6 @@ export interface Pixels {
   data: ArrayLike<number>;
 }
 
-/** Both encodings read the colour as one 24-bit number, which a float holds exactly. */
-const ENCODINGS: Record<RgbEncoding, { scale: number; base: number }> = {
-  terrarium: { scale: 1 / 256, base: -32768 },
-  'terrain-rgb': { scale: 0.1, base: -10000 },
-};
-
-/** Metres. No colour lies between them in both encodings. */
-const [LOWEST, HIGHEST] = [-11000, 9000];
 /** Public tile sets have the odd wild pixel. */
 const MOST_WILD = 0.01;
 

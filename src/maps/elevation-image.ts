@@ -1,13 +1,5 @@
+import { ENCODINGS, HIGHEST, LOWEST } from '../encodings.js';
 import type { RgbEncoding } from '../index.js';
-
-/** A 24-bit colour `c` means `c × scale + base` metres. */
-export const ENCODINGS: Record<RgbEncoding, { scale: number; base: number }> = {
-  terrarium: { scale: 1 / 256, base: -32768 },
-  'terrain-rgb': { scale: 0.1, base: -10000 },
-};
-
-/** No ground on Earth lies outside these, in metres. */
-const [DEEPEST, HIGHEST] = [-11000, 9000];
 
 /** An error that trying again would not mend. */
 export function permanentError(message: string): Error {
@@ -72,7 +64,7 @@ function toHeights({ bytes, red }: Pixels, encoding: RgbEncoding, name: string):
   for (let i = 0; i < heights.length; i++) {
     const colour = (bytes[4 * i + red] << 16) | (bytes[4 * i + 1] << 8) | bytes[4 * i + 2 - red];
     const height = colour * scale + base;
-    const isGround = colour !== 0 && height >= DEEPEST && height <= HIGHEST;
+    const isGround = colour !== 0 && height >= LOWEST && height <= HIGHEST;
     heights[i] = isGround ? height : Number.NaN;
     if (isGround) possible++;
     else if (height !== lastImpossible) {

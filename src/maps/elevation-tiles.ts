@@ -1,7 +1,8 @@
 import { between, finite, positive, refuse, whole } from '../checks.js';
+import { ENCODINGS } from '../encodings.js';
 import type { RgbEncoding } from '../index.js';
 import { checkOptionNames } from './checks.js';
-import { ENCODINGS, fetchHeights, permanentError } from './elevation-image.js';
+import { fetchHeights, permanentError } from './elevation-image.js';
 import { createImageCache } from './image-cache.js';
 import { footprintOf, type Mosaic, mosaicAround, paste, resample } from './mercator.js';
 import type { Place } from './place.js';

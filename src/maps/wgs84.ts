@@ -12,7 +12,7 @@ export const DEGREE = Math.PI / 180;
 export const EQUATOR_RADIUS = 6378137;
 const POLE_RADIUS = EQUATOR_RADIUS * (1 - 1 / 298.257223563);
 /** 1 − e². */
-const SQUASH = (POLE_RADIUS / EQUATOR_RADIUS) ** 2;
+export const SQUASH = (POLE_RADIUS / EQUATOR_RADIUS) ** 2;
 
 export const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 

@@ -1,5 +1,6 @@
 import type { GeoTIFFImage } from 'geotiff';
-import { degreesToMetres, EQUATORIAL_RADIUS, type Placement, unnamedUnitToMetres } from '../cell-size.js';
+import { EQUATOR_RADIUS } from '../../maps/wgs84.js';
+import { degreesToMetres, type Placement, unnamedUnitToMetres } from '../cell-size.js';
 import { MissingOptionError } from '../options.js';
 import { METRES_PER, NO_CELL_SIZE, type Raster } from '../raster.js';
 import { unitOfSystem } from './epsg-feet.js';
@@ -84,15 +85,14 @@ function mapScale(keys: GeoKeys, northing: number): [number, number] {
   const citations = `${keys.GTCitationGeoKey} ${keys.PCSCitationGeoKey}`;
   const trueAt =
     Math.cos(((keys.ProjStdParallel1GeoKey ?? 0) * Math.PI) / 180) * (keys.ProjScaleAtNatOriginGeoKey ?? 1);
-  const angle = (northing - (keys.ProjFalseNorthingGeoKey ?? 0)) / EQUATORIAL_RADIUS;
+  const angle = (northing - (keys.ProjFalseNorthingGeoKey ?? 0)) / EQUATOR_RADIUS;
   if (WORLD_MERCATORS.includes(system) || method === 7 || /(pseudo|web|google.maps).mercator/i.test(citations)) {
     const scale = 1 / (trueAt * Math.cosh(angle / trueAt));
     return [scale, scale];
   }
   // Without an ellipsoid's size, the latitude of a plate carrée on another planet would be wrong.
-  const radius = keys.GeogSemiMajorAxisGeoKey ?? EQUATORIAL_RADIUS;
-  if (PLATE_CARREES.includes(system) || method === 17)
-    return [Math.cos((angle * EQUATORIAL_RADIUS) / radius) / trueAt, 1];
+  const radius = keys.GeogSemiMajorAxisGeoKey ?? EQUATOR_RADIUS;
+  if (PLATE_CARREES.includes(system) || method === 17) return [Math.cos((angle * EQUATOR_RADIUS) / radius) / trueAt, 1];
   return [1, 1];
 }
 
@@ -105,7 +105,7 @@ export function findCellSize(keys: GeoKeys, place: Georeference | undefined): Ra
   let metres: Raster['cellSize'];
   if (isGeographic(keys)) {
     const degrees = ANGULAR_UNITS[keys.GeogAngularUnitsGeoKey] ?? 1;
-    const planet = (keys.GeogSemiMajorAxisGeoKey ?? EQUATORIAL_RADIUS) / EQUATORIAL_RADIUS;
+    const planet = (keys.GeogSemiMajorAxisGeoKey ?? EQUATOR_RADIUS) / EQUATOR_RADIUS;
     metres = degreesToMetres(stepX * degrees * planet, stepY * degrees * planet, centreY * degrees);
   } else if (unit === undefined) {
     metres = unnamedUnitToMetres(place);
