@@ -32,7 +32,7 @@ export interface Tuning {
   splits: number[];
 }
 
-export const FINE: Tuning = { normalBias: 0.1, bias: 0, radius: 1, splits: [0.05, 0.15, 0.4, 1] };
+export const FINE: Tuning = { normalBias: 0.3, bias: 0, radius: 0.5, splits: [0.05, 0.15, 0.4, 1] };
 export const COARSE: Tuning = { ...FINE };
 
 function plainSun({ scene }: Stage): Shadows & { light: DirectionalLight } {

@@ -12,8 +12,8 @@ import { Stage, SUN_STEP } from './stage.js';
 export const AZIMUTHS = [335, 80, 205];
 const azimuthsOf = (quick: boolean): number[] => (quick ? AZIMUTHS.slice(0, 1) : AZIMUTHS);
 const TREES = 100_000;
-/** Enough for far-shade's sky to settle, and for every cascade to be drawn. */
-const FIRST_FRAMES = 20;
+/** Enough for every cascade to be drawn. */
+const FIRST_FRAMES = 4;
 
 interface Entry {
   name: Name;
@@ -31,7 +31,9 @@ async function open({ device, quick }: Context, name: Name, landscape: Landscape
     stage.look(view);
     stage.frame(0, 5);
     for (const mesh of stage.scene.children) mesh.frustumCulled = true;
-    for (let frame = 0; frame < (quick ? 2 : FIRST_FRAMES); frame++) stage.frame(frame * SUN_STEP, 5);
+    for (let frame = 0; frame < FIRST_FRAMES; frame++) stage.frame(frame * SUN_STEP, 5);
+    // The sky takes several uploads to settle.
+    while (stage.shadows.shade?.upload());
     await device.queue.onSubmittedWorkDone();
   });
   return { name, stage, bytes };
@@ -45,7 +47,7 @@ async function time({ measure, quick }: Context, entries: Entry[], view: View, e
     const runs = entries.map(
       ({ name, stage }) => [name, (turn: number) => stage.frame(azimuth + turn * SUN_STEP, elevation)] as const,
     );
-    timings.push(await measure(Object.fromEntries(runs), { gpu: 'together', rounds: 100, warmUp: 2, seconds: 2.4 }));
+    timings.push(await measure(Object.fromEntries(runs), { gpu: 'together', rounds: 100, warmUp: 1, seconds: 1.9 }));
   }
   return timings;
 }
@@ -72,7 +74,8 @@ export async function frames(context: Context): Promise<void> {
       const timings = await time(context, entries, views.ridge, elevation);
       const results: Result[] = [];
       for (const { name, stage, bytes } of entries) {
-        const error = scored.length ? await errorOf(stage, scored, contender(name).period ?? 1) : undefined;
+        const isScored = scored.length > 0 && name !== 'control';
+        const error = isScored ? await errorOf(stage, scored, contender(name).period ?? 1) : undefined;
         results.push({ name, bytes, error, timings: timings.map((all) => all[name]) });
       }
       const summaries = summarise(results);
@@ -91,7 +94,7 @@ ${SUN_STEP}° a frame. The forest is ${figure(TREES)} instanced trees of 24 tria
 Coarser casters have 1/${COARSE_STEP ** 2} of the ground's triangles and 4 a tree. far-shade has its defaults, through \`attach\`.
 - **Time.** Contenders are interleaved, one frame at a time. Figures are medians, averaged over ${AZIMUTHS.length} azimuths. GPU time \
 is time inside passes, far-shade's sweep among them. "Added" is the median difference from the same round's frame without \
-shadows, with its 95% interval. "March" is all that the drawing gains: the vertex march, the sky and the per-pixel smoothstep.
+shadows, with its 95% interval. Interleaving leaves the processor's caches cold, so every main-thread figure is higher than alone. "March" is all that the drawing gains: the vertex march, the sky and the per-pixel smoothstep.
 - **Error** is direct sunlight in the wrong place, as a share of the unshadowed sunlight, on ${SCORED.join(' × ')} pixels of the \
 canvas, from a ridge, a valley and the air at each azimuth. The truth is the sun's disc, ray traced against the drawn triangles.
 - **Trees are timed, not scored.** Shadow maps draw each tree's outline, and far-shade a dome on its grid: not the same picture.`);

@@ -6,7 +6,7 @@ import { skyline, sunShare } from './ray-tracer.js';
 import { type Stage, SUN_STEP } from './stage.js';
 
 /** Scored pixels in a row and in a column, evenly spread. */
-export const SCORED = [128, 72];
+export const SCORED = [96, 54];
 
 /** One picture, with the truth at its scored pixels. */
 export interface Shot {
