@@ -10,8 +10,9 @@ export default mergeConfig(
     test: {
       testTimeout: 240_000,
       fileParallelism: false,
-      include: ['test/portability/every-pass.test.ts', 'test/webgpu/*.{test,check}.ts'],
-      exclude: ['**/*.node.test.ts'],
+      include: ['test/core/*.test.ts', 'test/portability/every-pass.test.ts', 'test/webgpu/*.{test,check}.ts'],
+      // Firefox goes on reporting errors from a destroyed device, which the lifecycle tests count as failures.
+      exclude: ['**/*.node.test.ts', 'test/core/lifecycle.test.ts'],
       browser: {
         enabled: true,
         headless: true,
