@@ -52,17 +52,19 @@ function readArguments() {
 const { names, quick, terrain, only } = readArguments();
 const { device, hardware, errors } = await openDawn();
 const listed = only?.split(',') ?? [];
+const offered = new Set<string>();
 const speeds: number[] = [];
 let grid: Grid | undefined;
 const context: Context = {
   device,
   quick,
-  flags: process.argv.slice(2).filter((word) => !names.includes(word)),
+  flags: [...(quick ? ['--quick'] : []), ...(terrain ? ['--terrain', terrain] : [])],
   measure: measurer(device, quick, speeds),
   terrain: () => (grid ??= loadTerrain(terrain, quick)),
-  pick(choices) {
+  pick(choices, usual = choices) {
+    for (const name of choices) offered.add(name);
     const picked = choices.filter((name) => listed.includes(name));
-    return picked.length ? picked : [...choices];
+    return picked.length ? picked : [...usual];
   },
 };
 
@@ -83,6 +85,10 @@ for (const name of names) {
     note(`**Failed.** ${error instanceof Error ? error.stack : error}`);
   }
   errors.length = speeds.length = 0;
+}
+for (const name of listed.filter((each) => !offered.has(each))) {
+  failed = true;
+  note(`**Ignored:** \`--only ${name}\`. These suites take: ${[...offered].join(', ') || 'none'}.`);
 }
 // Dawn keeps the event loop alive.
 process.stdout.write('', () => process.exit(+failed));

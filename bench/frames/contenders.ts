@@ -67,10 +67,15 @@ function nearMap(stage: Stage, sizes: Sizes): ReturnType<typeof plainSun> {
 
 function farShade(stage: Stage, options: Options, sun = plainSun(stage), perPixel = false): Shadows {
   const shade = createFarShade(stage.renderer, options);
-  for (const tile of stage.landscape.tiles) shade.write(tile);
   shade.attach(sun.light);
   if (perPixel) for (const material of Object.values(stage.materials)) shade.configure(material, { perPixel });
-  return { ...sun, shade };
+  return {
+    ...sun,
+    shade,
+    add({ tiles }) {
+      for (const tile of tiles) shade.write(tile);
+    },
+  };
 }
 
 export function sunLight(stage: Stage, sizes: Sizes, tuning = FINE): Shadows {
@@ -97,10 +102,7 @@ export function cascades(
 ): Shadows {
   const { light, update } = plainSun(stage);
   cast(stage, light, sizes, tuning);
-  if (coarse) {
-    stage.add(stage.landscape.coarse, COARSE_LAYER);
-    light.shadow.camera.layers.set(COARSE_LAYER);
-  }
+  if (coarse) light.shadow.camera.layers.set(COARSE_LAYER);
   const node = new CSMShadowNode(light, {
     cascades: CASCADES,
     maxFar: REACH,
@@ -111,6 +113,9 @@ export function cascades(
   light.shadow.shadowNode = node;
   return {
     light,
+    add(landscape) {
+      if (coarse) stage.addMeshes(landscape.coarse, COARSE_LAYER);
+    },
     update(towardSun, frame) {
       update(towardSun, frame);
       // These exist only after the first render.

@@ -54,11 +54,12 @@ export function bareLandscape(grid: Grid): Landscape {
   };
 }
 
-export function withForest({ drawn, coarse }: Landscape, grid: Grid, around: Vector3, count: number): Landscape {
+/** To add to the bare landscape: its tiles replace those. */
+export function forestOn(grid: Grid, around: Vector3, count: number): Landscape {
   const trees = plant(grid, around, count);
   return {
-    drawn: { ...drawn, trees: stands(trees, conifer()) },
-    coarse: { ...coarse, trees: stands(trees, coarseConifer()) },
+    drawn: { ground: [], trees: stands(trees, conifer()) },
+    coarse: { ground: [], trees: stands(trees, coarseConifer()) },
     tiles: tilesOf(grid).map((tile) => {
       const [across, down] = tile.size as number[];
       const isInside = ({ x, z }: Tree): boolean =>

@@ -19,9 +19,9 @@ export function meshHeight({ width, height, cellSize, heights }: Grid, x: number
 
 /**
  * The skyline's angle in radians, from the ground at (x, z) toward the level unit vector (dx, dz). Along a ray the ground
- * is straight between edges, so the skyline is at one of them, and every edge out to the grid's border is tried.
+ * is straight between edges, so the skyline is at one of them, and every edge is tried until `summit`, the grid's greatest height, could not rise above it.
  */
-export function skyline(grid: Grid, x: number, z: number, dx: number, dz: number): number {
+export function skyline(grid: Grid, summit: number, x: number, z: number, dx: number, dz: number): number {
   const { width, height, cellSize } = grid;
   const y = meshHeight(grid, x, z);
   const toBorder = (from: number, rate: number, samples: number): number =>
@@ -37,7 +37,7 @@ export function skyline(grid: Grid, x: number, z: number, dx: number, dz: number
     if (!rate) continue;
     const step = cellSize / Math.abs(rate);
     const first = ((Math.floor(from / cellSize) + +(rate > 0)) * cellSize - from) / rate;
-    for (let t = first < 1e-6 ? first + step : first; t <= end; t += step) {
+    for (let t = first < 1e-6 ? first + step : first; t <= end && y + steepest * t <= summit; t += step) {
       const slope = (meshHeight(grid, x + dx * t, z + dz * t) - y) / t;
       if (slope > steepest) steepest = slope;
     }

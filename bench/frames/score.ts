@@ -67,12 +67,13 @@ export async function traceShots(
   elevations: number[],
 ): Promise<Shot[]> {
   const shots: Shot[] = [];
+  const summit = grid.heights.reduce((top, y) => (Number.isNaN(y) ? top : Math.max(top, y)), -Infinity);
   for (const view of views) {
     const ground = await groundIn(plain, view);
     const pixels = ground.map(({ pixel }) => pixel);
     for (const azimuth of azimuths) {
       const [dx, , dz] = sunVector(azimuth, 0);
-      const skylines = ground.map(({ x, z }) => skyline(grid, x, z, dx, dz));
+      const skylines = ground.map(({ x, z }) => skyline(grid, summit, x, z, dx, dz));
       for (const elevation of elevations) {
         const shot = { view, azimuth, elevation, pixels };
         const open = await sunlightIn(plain, shot, 1);

@@ -26,6 +26,8 @@ export interface Shadows {
   light: Light;
   /** Runs before each frame. `frame` counts them. */
   update(towardSun: Vector3, frame: number): void;
+  /** Takes what it needs of a landscape, beside the drawn meshes. */
+  add?(landscape: Landscape): void;
   shade?: FarShade;
 }
 
@@ -45,11 +47,9 @@ export class Stage {
   private constructor(
     readonly renderer: WebGPURenderer,
     readonly canvas: TextureCanvas,
-    readonly landscape: Landscape,
   ) {
     this.camera = new PerspectiveCamera(50, canvas.width / canvas.height, 5, REACH);
     this.scene.add(this.skyLight);
-    this.add(landscape.drawn, 0);
   }
 
   static async open(
@@ -58,15 +58,21 @@ export class Stage {
     landscape: Landscape,
     setUp: (stage: Stage) => Shadows,
   ): Promise<Stage> {
-    const stage = new Stage(await openRenderer(device, canvas), canvas, landscape);
+    const stage = new Stage(await openRenderer(device, canvas), canvas);
     stage.shadows = setUp(stage);
     // Bright, and never clipped.
     stage.shadows.light.intensity = 2.5;
     stage.scene.add(stage.shadows.light);
+    stage.add(landscape);
     return stage;
   }
 
-  add(geometries: Geometries, layer: number): void {
+  add(landscape: Landscape): void {
+    this.addMeshes(landscape.drawn, 0);
+    this.shadows.add?.(landscape);
+  }
+
+  addMeshes(geometries: Geometries, layer: number): void {
     for (const kind of ['ground', 'trees'] as const) {
       for (const geometry of geometries[kind]) {
         const mesh = new Mesh(geometry, this.materials[kind]);

@@ -5,8 +5,8 @@ import { contender, type Name, sizesOf } from './contenders.js';
 import { bareLandscape, viewsOf } from './landscape.js';
 import { Stage } from './stage.js';
 
-const NAMES: Name[] = ['none', 'far-shade', 'csm'];
-const PROCESSES = 3;
+const NAMES: Name[] = ['none', 'far-shade'];
+const PROCESSES = 2;
 const TARGET_MS = 50;
 
 /** Milliseconds of the main thread. `compiling` is a part of the other two. */
@@ -28,9 +28,10 @@ async function firstFrame({ device, quick, terrain }: Context, name: Name): Prom
     const compile = device[call].bind(device) as (descriptor: unknown) => unknown;
     Object.assign(device, { [call]: (descriptor: unknown) => timed('compiling', () => compile(descriptor)) });
   }
-  const stage = await Stage.open(device, screenOf(quick), bareLandscape(terrain()), (given) =>
-    timed('setUp', () => contender(name).setUp(given, sizesOf(quick))),
-  );
+  const stage = await Stage.open(device, screenOf(quick), bareLandscape(terrain()), (given) => {
+    const shadows = timed('setUp', () => contender(name).setUp(given, sizesOf(quick)));
+    return { ...shadows, add: (landscape) => timed('setUp', () => shadows.add?.(landscape)) };
+  });
   stage.look(viewsOf(terrain()).ridge);
   timed('frame', () => stage.frame(80, 10));
   return start;

@@ -12,12 +12,12 @@ export interface Context {
   device: GPUDevice;
   /** Make everything tiny: the run only shows that the suite works. */
   quick: boolean;
-  /** The command line, less the suites' names. */
+  /** The arguments that give another process the same `quick` and terrain. */
   flags: string[];
   measure: Measure;
   terrain(): Grid;
-  /** Those of `names` that `--only` lists; all of them if it lists none. */
-  pick<Name extends string>(names: readonly Name[]): Name[];
+  /** Those of `names` that `--only` lists; if it lists none, the usual ones: by default all. */
+  pick<Name extends string>(names: readonly Name[], usual?: readonly Name[]): Name[];
 }
 
 export type Suite = (context: Context) => Promise<void>;

@@ -15,7 +15,7 @@ export interface Plan {
   rounds?: number;
   /** Rounds thrown away first. Default 5. */
   warmUp?: number;
-  /** Stops early after this long, once there are 3 samples. Default 5. */
+  /** Stops early after this long, once there are 4 samples. Default 5. */
   seconds?: number;
   /**
    * `passes`, the default: time inside passes. `span`: uploads and copies too, and the queue's gap between submissions.
@@ -114,7 +114,7 @@ export function measurer(device: GPUDevice, quick: boolean, speeds: number[] = [
     let deadline = Infinity;
     for (let round = quick ? -1 : -warmUp; round < (quick ? Math.min(rounds, 2) : rounds); round++) {
       if (round === 0) deadline = performance.now() + 1000 * seconds;
-      if (round >= 3 && performance.now() > deadline) break;
+      if (round >= 4 && performance.now() > deadline) break;
       for (const entry of entries) entry.order = random();
       for (const entry of entries.toSorted((a, b) => a.order - b.order)) {
         await sample(entry, gpu, round < 0 ? blank() : entry.timing);

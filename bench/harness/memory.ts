@@ -9,25 +9,35 @@ function bytesOf(resource: Resource): number {
   return width * height * depthOrArrayLayers * sampleCount * (TEXEL_BYTES[format] ?? 4);
 }
 
-/** Runs `work`, and counts the bytes of the buffers and textures that it made on the device and has not destroyed. */
-export async function allocatedBy(device: GPUDevice, work: () => Promise<void>): Promise<number> {
-  const live = new Set<Resource>();
-  function tracked<R extends Resource>(resource: R): R {
+/** Counts the buffers and textures that some work made on a device, for as long as they live. */
+export class Memory {
+  private readonly live = new Set<Resource>();
+
+  constructor(private readonly device: GPUDevice) {}
+
+  get bytes(): number {
+    return [...this.live].reduce((sum, resource) => sum + bytesOf(resource), 0);
+  }
+
+  async count(work: () => unknown): Promise<void> {
+    const { device } = this;
+    const { createBuffer, createTexture } = device;
+    device.createBuffer = (descriptor) => this.track(createBuffer.call(device, descriptor));
+    device.createTexture = (descriptor) => this.track(createTexture.call(device, descriptor));
+    try {
+      await work();
+    } finally {
+      Object.assign(device, { createBuffer, createTexture });
+    }
+  }
+
+  private track<R extends Resource>(resource: R): R {
     const { destroy } = resource;
-    live.add(resource);
+    this.live.add(resource);
     resource.destroy = () => {
-      live.delete(resource);
+      this.live.delete(resource);
       return destroy.call(resource);
     };
     return resource;
   }
-  const { createBuffer, createTexture } = device;
-  device.createBuffer = (descriptor) => tracked(createBuffer.call(device, descriptor));
-  device.createTexture = (descriptor) => tracked(createTexture.call(device, descriptor));
-  try {
-    await work();
-  } finally {
-    Object.assign(device, { createBuffer, createTexture });
-  }
-  return [...live].reduce((sum, resource) => sum + bytesOf(resource), 0);
 }

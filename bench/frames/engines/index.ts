@@ -21,6 +21,7 @@ const ENGINES = {
 };
 type Engine = keyof typeof ENGINES;
 
+const BOXES = 200;
 /** When the examples' sun is lowest. */
 const DUSK = 7.5 * Math.PI;
 
@@ -58,7 +59,7 @@ async function rowsFor({ device, quick, measure }: Context, engine: Engine, coun
       before: () => Promise.all([plain, shaded].map((each) => each.device.queue.onSubmittedWorkDone())),
       run: (turn) => running.frame(towardSunAt(DUSK + turn * pace)),
     });
-    const plan = { gpu: 'none', rounds: 300, warmUp: 100, seconds: 1 } as const;
+    const plan = { gpu: 'none', rounds: 300, warmUp: 20, seconds: 0.4 } as const;
     const timings = await measure({ plain: contender(plain), shaded: contender(shaded) }, plan);
     const added = differences(timings.shaded.main, timings.plain.main);
     rows.push({
@@ -84,7 +85,7 @@ export async function adapters(context: Context): Promise<void> {
   const rows: Row[] = [];
   try {
     for (const engine of context.pick(Object.keys(ENGINES) as Engine[])) {
-      for (const count of context.quick ? [10] : [10, 500]) rows.push(...(await rowsFor(context, engine, count)));
+      rows.push(...(await rowsFor(context, engine, context.quick ? 10 : BOXES)));
     }
   } finally {
     table('Main thread for a frame, without far-shade and with `attach`', rows);
