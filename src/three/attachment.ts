@@ -1,11 +1,9 @@
 import { renderGroup, uniform } from 'three/tsl';
 import {
-  type Camera,
   type DirectionalLight,
   type Light,
   type LightingModel,
   type LightsNode,
-  MathUtils,
   type Matrix4,
   type NodeBuilder,
   type NodeMaterial,
@@ -15,39 +13,35 @@ import {
   Vector2,
   Vector3,
 } from 'three/webgpu';
-import { object, refuse } from '../checks.js';
+import { checkTypes } from '../adapters/adapt.js';
+import { type Attached, Attachment as Lights, SHADED } from '../adapters/attachment.js';
+import { FARTHEST, refuse } from '../checks.js';
 import type { FarShade } from '../index.js';
 import { isSunlike, shadeLighting, type Turns } from './lighting.js';
 import { MainCamera } from './main-camera.js';
 import { type Choice, isLit } from './materials.js';
 import { readPosition, type ShadeNodes } from './nodes.js';
 import type { Overrides } from './shaders.js';
-import type { AttachOptions, Position } from './types.js';
+import type { AttachOptions, Position, ThreeClasses } from './types.js';
 
-interface Attached {
-  light: DirectionalLight;
-  camera: Camera | null | undefined;
-}
-
-/** The sine of the sun's angular radius. */
-const DISC = 0.0047;
-const [spare, toward, up] = [new Vector3(), new Vector3(), new Vector3()];
+const [spare, up] = [new Vector3(), new Vector3()];
 
 const rootOf = (object: Object3D): Object3D => (object.parent ? rootOf(object.parent) : object);
 
 const shinesIn = (object: Object3D | null, scene: Object3D): boolean =>
   object?.visible === true && (object === scene || shinesIn(object.parent, scene));
 
-function towardLight({ matrixWorld, target }: DirectionalLight, toward: Vector3): Vector3 {
-  toward.setFromMatrixPosition(matrixWorld);
+function towardSun({ matrixWorld, target }: DirectionalLight): Vector3 {
+  const toward = new Vector3().setFromMatrixPosition(matrixWorld);
   // A SunLight has no target, and shines at the origin.
-  return (target ? toward.sub(spare.setFromMatrixPosition(target.matrixWorld)) : toward).normalize();
+  return target ? toward.sub(spare.setFromMatrixPosition(target.matrixWorld)) : toward;
 }
 
 /** The attached lights: which materials they shade, and which of them the shade follows. */
 export class Attachment implements Turns {
   readonly attached = uniform(0).setGroup(renderGroup);
-  private readonly lights = new Set<Attached>();
+  private readonly rota = new Lights<ThreeClasses>();
+  private readonly lights = this.rota.lights;
   private readonly turns = new WeakMap<Light, UniformNode<'vec2', Vector2>>();
   /** The scenes whose shaders have been told to take the shade. */
   private readonly scenes = new Set<Object3D>();
@@ -61,18 +55,17 @@ export class Attachment implements Turns {
     private readonly sceneToTerrain: Matrix4,
   ) {
     nodes.bindings.beforeRender.add((scene, camera, pixels, frame) => {
-      const leader = this.takeTurns(scene);
-      if (!leader) return;
+      if (this.lights.size === 0) return;
       this.main.see(scene, camera, pixels, frame);
-      this.follow(leader);
+      this.follow(scene);
     });
   }
 
   attach(light: Light, options: AttachOptions): () => void {
     if (!isSunlike(light)) refuse('light', 'a DirectionalLight or a SunLight', light);
-    const { camera, position, ...rest } = object('options', options);
-    for (const name of Object.keys(rest)) refuse('options', 'only camera, position', name);
-    if (camera !== undefined && camera !== null && !camera.isCamera) refuse('camera', 'a Camera or null', camera);
+    checkTypes(options, { camera: 'object', position: 'object' });
+    const { camera, position } = options;
+    if (camera && !camera.isCamera) refuse('camera', 'a Camera or null', camera);
     if (this.lights.size > 0 && readPosition(position) !== this.position)
       refuse('position', 'the same node as for the lights already attached', position);
 
@@ -102,12 +95,13 @@ export class Attachment implements Turns {
   }
 
   overrides(material: NodeMaterial, { position, perPixel }: Choice, builder: NodeBuilder): Overrides | undefined {
-    const shining = (material.lightsNode ?? (builder as { lightsNode?: LightsNode }).lightsNode)?.getLights() ?? [];
-    // A hidden light shines on nothing, but its scene keeps the sky's shade.
     const scene = builder.scene as Object3D;
-    if ([...this.lights].some(({ light }) => rootOf(light) === scene || shining.includes(light)))
-      this.scenes.add(scene);
-    if (!this.scenes.has(scene) || !isLit(material)) return undefined;
+    const lights = [...this.lights].map(({ light }) => light);
+    // A hidden light shines on nothing, but its scene keeps the sky's shade.
+    if (lights.some((light) => rootOf(light) === scene)) this.scenes.add(scene);
+    const shining = (material.lightsNode ?? (builder as { lightsNode?: LightsNode }).lightsNode)?.getLights() ?? [];
+    const reached = this.scenes.has(scene) || lights.some((light) => shining.includes(light));
+    if (!reached || !isLit(material)) return undefined;
     const setupLightingModel: (builder: NodeBuilder) => LightingModel = material.setupLightingModel.bind(material);
     const { bindings } = this.nodes;
     return {
@@ -125,7 +119,7 @@ export class Attachment implements Turns {
   }
 
   /** The picture changes at once. Shaders are rebuilt a moment later, unless another light has taken over by then. */
-  private detach(entry: Attached): void {
+  private detach(entry: Attached<ThreeClasses>): void {
     if (!this.lights.delete(entry)) return;
     this.of(entry.light).value.set(0, 1);
     this.attached.value = Math.min(this.lights.size, 1);
@@ -133,38 +127,27 @@ export class Attachment implements Turns {
       const lit = [...this.lights].map(({ light }) => rootOf(light));
       const left = [...this.scenes].filter((scene) => !lit.includes(scene));
       for (const scene of left) this.scenes.delete(scene);
-      if (left.length > 0) this.nodes.bindings.caches.rebuild();
+      if (left.length > 0 || lit.length === 0) this.nodes.bindings.caches.rebuild();
     });
   }
 
-  /** Chooses the scene's brightest light that is up. The others get no shade, but set with the horizon. */
-  private takeTurns(scene: Object3D): Attached | undefined {
+  /** This runs inside a render, which a light on top of its target or a NaN camera must not break. */
+  private follow(scene: Object3D): void {
+    const { core, rota } = this;
     const { elements } = this.sceneToTerrain;
-    up.set(elements[1], elements[5], elements[9]).normalize();
-    let leader: Attached | undefined;
-    let best = -1;
-    for (const entry of this.lights) {
-      const { light } = entry;
-      const risen = MathUtils.smoothstep(towardLight(light, toward).dot(up), -DISC, DISC);
-      this.of(light).value.set(0, MathUtils.lerp(1, risen, this.core.knobs.kill.value));
-      const { r, g, b } = light.color;
-      const brightness = shinesIn(light, scene) ? (r + g + b) * light.intensity * risen : -1;
-      if (leader && !(brightness > best)) continue;
-      leader = entry;
-      best = brightness;
+    up.set(elements[1], elements[5], elements[9]).normalize().toArray(rota.up);
+    const brightness = (light: Light): number =>
+      shinesIn(light, scene) ? (light.color.r + light.color.g + light.color.b) * light.intensity : -1;
+    const leader = rota.takeTurns({ towardSun, brightness, keyOf: (light) => light }, core.knobs.kill.value);
+    for (const { light } of this.lights) {
+      const turn = rota.turns.get(light) ?? 1;
+      this.of(light).value.set(turn === SHADED ? 1 : 0, Math.max(turn, 0));
     }
-    if (leader) this.of(leader.light).value.x = 1;
-    return leader;
-  }
-
-  private follow(leader: Attached): void {
-    const { core } = this;
-    // This runs inside a render, which a light on top of its target or a NaN camera must not break.
-    if (towardLight(leader.light, toward).lengthSq() > 0) core.setSun(toward);
-    const camera = leader.camera === undefined ? this.main.camera : leader.camera;
-    if (camera) {
-      if (leader.camera) camera.updateWorldMatrix(true, false);
-      if (Number.isFinite(spare.setFromMatrixPosition(camera.matrixWorld).lengthSq())) core.setCamera(spare);
+    if (leader) {
+      core.setSun(leader.toward);
+      leader.camera?.updateWorldMatrix(true, false);
+      const camera = leader.camera === undefined ? this.main.camera : leader.camera;
+      if (camera && spare.setFromMatrixPosition(camera.matrixWorld).length() <= FARTHEST) core.setCamera(spare);
     }
     core.upload();
   }

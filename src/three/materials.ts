@@ -1,6 +1,7 @@
 import { diffuseColor } from 'three/tsl';
 import type { Material, NodeMaterial, Renderer } from 'three/webgpu';
-import { object, refuse } from '../checks.js';
+import { checkTypes } from '../adapters/adapt.js';
+import { refuse } from '../checks.js';
 import { readPosition, type ShadeNodes } from './nodes.js';
 import type { Overrides } from './shaders.js';
 import type { MaterialOptions, Position } from './types.js';
@@ -52,10 +53,8 @@ export class Materials {
   configure(material: Material, options: MaterialOptions): void {
     if (!material?.isMaterial) refuse('material', 'a Material', material);
     const before = this.of(material);
-    const { enabled = before.enabled, perPixel = before.perPixel, position, ...rest } = object('options', options);
-    for (const name of Object.keys(rest)) refuse('options', 'only enabled, perPixel, position', name);
-    if (typeof enabled !== 'boolean') refuse('enabled', 'true or false', enabled);
-    if (typeof perPixel !== 'boolean') refuse('perPixel', 'true or false', perPixel);
+    checkTypes(options, { enabled: 'boolean', perPixel: 'boolean', position: 'object' });
+    const { enabled = before.enabled, perPixel = before.perPixel, position } = options;
     if (enabled) this.checkShadable(material, before.albedo);
     const chosen = position === null ? undefined : (readPosition(position) ?? before.position);
     this.choose(material, { albedo: before.albedo, enabled, perPixel, position: chosen });

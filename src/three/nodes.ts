@@ -1,4 +1,4 @@
-import { cameraPosition, Fn, float, int, positionView, positionWorld, varying, vec3 } from 'three/tsl';
+import { cameraPosition, Fn, float, int, positionView, positionWorld, varying, vec3, vec4 } from 'three/tsl';
 import type { Node, NodeBuilder } from 'three/webgpu';
 import { refuse } from '../checks.js';
 import { type View, views } from '../index.js';
@@ -12,6 +12,9 @@ export interface Marched {
   cloud: Node<'float'>;
 }
 
+/** The march in the stage that reads it, and the same march as varyings. */
+type Marches = Record<'here' | 'interpolated', Marched>;
+
 export function readPosition(position: Position | undefined): Position | undefined {
   return position === undefined || position?.isNode ? position : refuse('position', 'a vec3 node', position);
 }
@@ -24,7 +27,7 @@ function fromVertices<Type>(node: Node<Type>): Node<Type> {
 /** The library's functions as nodes. */
 export class ShadeNodes {
   /** By position, so that a shader that asks twice marches once. */
-  private readonly marches = new WeakMap<Position, Marched>();
+  private readonly marches = new WeakMap<Position, Marches>();
   private readonly locate: Locate;
 
   constructor(readonly bindings: NodeBindings) {
@@ -32,24 +35,17 @@ export class ShadeNodes {
   }
 
   march(position?: Position, perPixel = false): Marched {
-    const { atlas, light, clouds } = this.bindings;
-    const terrain = this.locate(position, (...at) => call('farShadeTerrain', 'vec4', atlas, light, ...at));
-    const cloud = this.locate(position, (...at) => call('farShadeCloud', 'float', clouds, ...at));
-    if (perPixel) return { terrain, cloud: this.ifClouds(cloud) };
-    const key = position ?? positionWorld;
-    const marched = this.marches.get(key) ?? {
-      terrain: fromVertices(terrain),
-      cloud: this.ifClouds(fromVertices(cloud)),
-    };
-    this.marches.set(key, marched);
-    return marched;
+    const { here, interpolated } = this.marchesAt(position);
+    return perPixel ? here : interpolated;
   }
 
   albedo(position?: Position, perPixel = false): Node<'float'> {
-    const { terrain, cloud } = this.march(position, perPixel);
     const distance = position ? vec3(position).distance(cameraPosition) : positionView.length();
-    const range = perPixel ? distance : fromVertices(distance);
-    return this.live(call('farShadeAlbedo', 'float', this.bindings.params, terrain, cloud, range), float(1));
+    // Albedo has no use for the sky term, and a fifth float would take a second varying.
+    const packed = vec4(this.march(position, true).terrain.xyz, distance);
+    const { xyz, w: range } = perPixel ? packed : fromVertices(packed);
+    const { cloud } = this.march(position, perPixel);
+    return this.live(call('farShadeAlbedo', 'float', this.bindings.params, vec4(xyz, 1), cloud, range), float(1));
   }
 
   terms(position?: Position): Terms {
@@ -70,6 +66,20 @@ export class ShadeNodes {
       call('farShadeView', 'vec3', atlas, light, clouds, ...at, int(index)),
     );
     return this.live(color, vec3(1));
+  }
+
+  private marchesAt(position: Position | undefined): Marches {
+    const known = this.marches.get(position ?? positionWorld);
+    if (known) return known;
+    const { atlas, light, clouds } = this.bindings;
+    const terrain = this.locate(position, (...at) => call('farShadeTerrain', 'vec4', atlas, light, ...at));
+    const cloud = this.locate(position, (...at) => call('farShadeCloud', 'float', clouds, ...at));
+    const marches = {
+      here: { terrain, cloud: this.ifClouds(cloud) },
+      interpolated: { terrain: fromVertices(terrain), cloud: this.ifClouds(fromVertices(cloud)) },
+    };
+    this.marches.set(position ?? positionWorld, marches);
+    return marches;
   }
 
   /** A varying can cost more than the march, so a scene that has never had clouds has none for them. */

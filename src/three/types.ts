@@ -1,5 +1,25 @@
-import type { Camera, Light, Material, Node, Object3D, Texture, UniformNode, Vector2 } from 'three/webgpu';
+import type {
+  Camera,
+  DirectionalLight,
+  Light,
+  Material,
+  Matrix4,
+  Node,
+  Object3D,
+  Texture,
+  UniformNode,
+  Vector2,
+} from 'three/webgpu';
 import type { Area, Clouds, FarShade, Knobs, View } from '../index.js';
+
+/** For the code that all engines share. */
+export interface ThreeClasses {
+  light: DirectionalLight;
+  camera: Camera;
+  material: Material;
+  texture: Texture;
+  matrix: Matrix4;
+}
 
 /** A position in the scene, as the vertex stage can work it out. The default is `positionWorld`. */
 export type Position = Node<'vec3'>;

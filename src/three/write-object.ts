@@ -16,7 +16,8 @@ import {
   RenderTarget,
   Scene,
 } from 'three/webgpu';
-import { object as checkObject, positive, refuse } from '../checks.js';
+import { checkTypes } from '../adapters/adapt.js';
+import { positive, refuse } from '../checks.js';
 import type { Area, FarShade } from '../index.js';
 import { gpuTextureOf } from './renderer.js';
 import type { WriteObjectOptions } from './types.js';
@@ -81,8 +82,8 @@ export class ObjectWriter {
 
   write(object: Object3D, options: WriteObjectOptions): Area {
     if (!object?.isObject3D) refuse('object', 'an Object3D', object);
-    const { cellSize, ...rest } = checkObject('options', options);
-    for (const name of Object.keys(rest)) refuse('options', 'only cellSize', name);
+    checkTypes(options, { cellSize: 'number' });
+    const { cellSize } = options;
     const { min, max } = boundsOf(object, this.sceneToTerrain);
     const span = Math.max(max.x - min.x, max.z - min.z);
     if (!(span >= 0 && span < Infinity)) refuse('object', 'a visible mesh with finite positions in it', object);

@@ -4,7 +4,17 @@ import * as THREE from 'three/webgpu';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { settle } from '../support/gpu.js';
 import { cloudLayer, expectRatio, heightAt, probePixels, SIZE, tile, towardSun } from '../support/scene.js';
-import { cloudMap, expectSame, groundGeometry, marchesIn, pixelAt, recordShaders, shadeOn, stage } from './stage.js';
+import {
+  cloudMap,
+  expectSame,
+  groundGeometry,
+  marchesIn,
+  pixelAt,
+  recordShaders,
+  shadeOn,
+  stage,
+  varyingsIn,
+} from './stage.js';
 
 /** A stage with its picture before the sun is attached. */
 async function attached(material, prepare = () => {}) {
@@ -173,8 +183,7 @@ test('the shade takes one varying, and a second once there are clouds', async ()
   await draw();
   shade.setClouds({ ...cloudLayer, texture: cloudMap() });
   await draw();
-  const inputs = shaders.flatMap((code) => code.split('@fragment')[1]?.match(/@location/g).length ?? []);
-  expect(inputs).toEqual([1, 2, 3]);
+  expect(varyingsIn(shaders)).toEqual([1, 2, 3]);
 });
 
 test('perPixel shades a mesh of two triangles in full', async () => {
@@ -306,7 +315,7 @@ test('what cannot be attached is refused, and changes nothing', async () => {
   const shade = shadeOn(renderer);
   expect(() => shade.attach(new THREE.PointLight())).toThrow('light: expected a DirectionalLight or a SunLight');
   expect(() => shade.attach(sun, { camera: sun })).toThrow('camera: expected a Camera or null');
-  expect(() => shade.attach(sun, { position: 1 })).toThrow('position: expected a vec3 node');
+  expect(() => shade.attach(sun, { position: sun.position })).toThrow('position: expected a vec3 node');
   expect(() => shade.attach(sun, { cam: null })).toThrow('got "cam"');
   const { lighting } = renderer;
   renderer.lighting = new DynamicLighting();
@@ -318,4 +327,17 @@ test('what cannot be attached is refused, and changes nothing', async () => {
   sun.parent.add(own, own.target).remove(sun);
   shade.attach(own);
   expectRatio(await draw(), plain, (await probePixels(shade)).sunlight, 0.01);
+});
+
+test('a static mesh that was compiled ahead of its first frame is shaded in it', async () => {
+  const { renderer, scene, camera, ground, sun, target, draw } = stage();
+  const plain = await draw();
+  const shade = shadeOn(renderer);
+  shade.attach(sun);
+  renderer.setRenderTarget(target);
+  await renderer.compileAsync(scene, camera);
+  const shaders = recordShaders();
+  ground.static = true;
+  expectRatio(await draw(), plain, (await probePixels(shade)).sunlight, 0.01);
+  expect(shaders).toEqual([]);
 });

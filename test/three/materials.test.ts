@@ -3,7 +3,7 @@ import { attribute, modelWorldMatrix, positionGeometry, positionWorld, vec3, vec
 import * as THREE from 'three/webgpu';
 import { expect, onTestFinished, test } from 'vitest';
 import { cloudLayer, cloudTexel, expectRatio, heightAt, PIXELS, probePixels } from '../support/scene.js';
-import { cloudMap, expectSame, marchesIn, pixelAt, recordShaders, shadeOn, stage } from './stage.js';
+import { cloudMap, expectSame, marchesIn, pixelAt, recordShaders, shadeOn, stage, varyingsIn } from './stage.js';
 
 const white = new Float32Array(PIXELS ** 2).fill(1);
 
@@ -72,6 +72,21 @@ test('terms give hill, canopy, cloud and sky from one march in the vertex stage'
   for (const [channel, name] of Object.keys(darkest).entries())
     expectRatio(await draw({ channel }), white, probed[name], darkest[name]);
   expect(marchesIn(shaders)).toEqual({ vertex: 1, fragment: 0 });
+});
+
+test('apply takes one varying, and shares its march with terms', async () => {
+  const { renderer, ground, draw } = stage(new THREE.MeshBasicNodeMaterial());
+  const shade = shadeOn(renderer);
+  const shaders = recordShaders();
+  shade.apply(ground.material);
+  await draw();
+  expect(varyingsIn(shaders.splice(0))).toEqual([1]);
+  Object.assign(ground.material, { colorNode: vec3(shade.terms().sky), needsUpdate: true });
+  const probed = await probePixels(shade);
+  expectRatio(await draw(), probed.sky, probed.shade, 0.35);
+  expect(marchesIn(shaders)).toEqual({ vertex: 1, fragment: 0 });
+  shade.configure(ground.material, { perPixel: true });
+  expectRatio(await draw(), probed.sky, probed.shade, 0.35);
 });
 
 test("shadeNode(root) shades each card alike, by its root's place", async () => {
@@ -171,5 +186,5 @@ test('a material that cannot be shaded is refused with the reason', () => {
   expect(() => shade.apply(new THREE.Mesh())).toThrow('material: expected a Material; got Mesh');
   expect(() => shade.apply(new THREE.MeshBasicMaterial(), [0, 0, 0])).toThrow('position: expected a vec3 node');
   expect(() => shade.configure(custom, { perpixel: true })).toThrow('got "perpixel"');
-  expect(() => shade.configure(custom, { enabled: 0 })).toThrow('enabled: expected true or false; got 0');
+  expect(() => shade.configure(custom, { enabled: 0 })).toThrow('enabled: expected a value of type boolean; got 0');
 });

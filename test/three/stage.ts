@@ -8,7 +8,7 @@ import * as shared from '../support/scene.js';
 const { SIZE, PIXELS } = shared;
 
 /** three.js logs a shader that fails to build, and draws on. */
-const logged = [];
+export const logged = [];
 THREE.setConsoleFunction((type, ...words) => type === 'log' || logged.push(words.join(' ')));
 afterEach(() => expect(logged.splice(0)).toEqual([]));
 
@@ -99,3 +99,7 @@ export function marchesIn(shaders) {
   const count = (entry) => shaders.flatMap((code) => code.split(entry)[1]?.match(/farShadeTerrain\(/g) ?? []).length;
   return { vertex: count('@vertex'), fragment: count('@fragment') };
 }
+
+/** How many varyings each fragment shader reads. */
+export const varyingsIn = (shaders) =>
+  shaders.flatMap((code) => code.split('@fragment')[1]?.match(/@location/g).length ?? []);

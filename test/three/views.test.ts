@@ -1,4 +1,4 @@
-import { pass, reflector } from 'three/tsl';
+import { pass, reflector, vec3, vec4 } from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import { expect, onTestFinished, test } from 'vitest';
 import { expectRatio, PIXELS, probePixels, SIZE } from '../support/scene.js';
@@ -120,4 +120,25 @@ test('a scene pass of a render pipeline is shaded', async () => {
   const pipeline = Object.assign(new THREE.RenderPipeline(renderer, scenePass), { outputColorTransform: false });
   onTestFinished(() => [pipeline, scenePass].forEach((part) => void part.dispose()));
   await expectShaded(made, () => pipeline.render());
+});
+
+test('an array camera shades its views', async () => {
+  const made = attached();
+  const { renderer, scene, camera } = made;
+  camera.viewport = new THREE.Vector4(0, 0, PIXELS, PIXELS);
+  camera.updateMatrixWorld();
+  const array = new THREE.ArrayCamera([camera]);
+  array.position.copy(camera.position);
+  await expectShaded(made, () => renderer.render(scene, array));
+});
+
+test('with MSAA the terms stay in range on triangles smaller than a pixel', async () => {
+  const { renderer, scene, shade, distant, target, ground, draw } = attached(() => ({ camera: null }));
+  Object.assign(target.texture, { type: THREE.HalfFloatType });
+  target.samples = 4;
+  ground.material.fragmentNode = vec4(vec3(shade.terms().canopy.sub(0.5).abs().greaterThan(0.501).select(1, 0.25)), 1);
+  distant.fov = 9;
+  distant.updateProjectionMatrix();
+  const halves = await draw({ render: () => renderer.render(scene, distant) });
+  expect(Math.max(...Array.from(halves, THREE.DataUtils.fromHalfFloat))).toBe(0.25);
 });
