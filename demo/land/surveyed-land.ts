@@ -25,7 +25,7 @@ export function heightmapLand(map: Heightmap): Land {
   const half = { x: (width * cellSizeX) / 2, z: (height * cellSizeZ) / 2 };
   return {
     finestCell: Math.max(Math.min(cellSizeX, cellSizeZ), 1),
-    lakeLevel: low - 2,
+    lakeLevel: low - 25,
     dabs: [],
     covers: ({ originX, originZ, size }) =>
       originX < half.x && originZ < half.z && originX + size > -half.x && originZ + size > -half.z,

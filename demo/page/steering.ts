@@ -59,10 +59,14 @@ export class Steering {
     const turnsHead = (event: PointerEvent): boolean => this.style === 'fly' && event.isPrimary && event.button === 0;
     canvas.addEventListener('pointerdown', (event) => this.choosePivot(turnsHead(event)), { capture: true });
     canvas.addEventListener('wheel', () => this.choosePivot(false), { capture: true, passive: true });
-    addEventListener('keydown', ({ code, target, ctrlKey, metaKey }) => {
+    addEventListener('keydown', (event) => {
+      const { code, target, ctrlKey, metaKey } = event;
       // Arrows belong to whichever control has the focus, and letters to text.
       const taken = code.startsWith('Arrow') ? 'input, select' : 'input:is([type=text], [type=number])';
-      if (code in KEYS && !ctrlKey && !metaKey && !(target as Element).matches(taken)) this.held.add(code);
+      if (!(code in KEYS) || ctrlKey || metaKey || (target as Element).matches(taken)) return;
+      // A menu with the focus would otherwise jump to the entry that starts with this letter.
+      event.preventDefault();
+      this.held.add(code);
     });
     addEventListener('keyup', ({ code }) => this.held.delete(code));
     addEventListener('blur', () => this.held.clear());
@@ -91,11 +95,14 @@ export class Steering {
       const { x, y, z } = controls.getTarget(new Vector3()).addScaledVector(step, this.pace() * seconds);
       controls.moveTo(x, y, z, true);
     }
-    const moved = controls.update(seconds);
+    // A camera at rest is left alone: the first, coarse plots of a new place may stand far above its true ground.
+    if (!controls.update(seconds)) return false;
     const sunk = CLEARANCE - this.altitude();
-    if (!(sunk > 0.01)) return moved;
-    controls.elevate(sunk);
-    controls.update(0);
+    if (sunk > 0) {
+      const { x, y, z } = controls.getTarget(new Vector3(), false);
+      controls.moveTo(x, y + sunk, z);
+      controls.update(0);
+    }
     return true;
   }
 

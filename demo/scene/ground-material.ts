@@ -1,4 +1,4 @@
-import { cameraViewMatrix, color, mix, positionWorld, smoothstep, texture, vec2, vec3 } from 'three/tsl';
+import { cameraViewMatrix, color, mix, positionWorld, smoothstep, texture, vec2, vec3, vec4 } from 'three/tsl';
 import { MeshLambertNodeMaterial, type Node, type Texture } from 'three/webgpu';
 import { CANOPY_HEIGHT } from '../land/woods.js';
 import type { Ground } from './ground.js';
@@ -12,6 +12,11 @@ export interface GroundInputs {
   lakeLevel: Node<'float'>;
   /** Metres at which single trees end. */
   treeDistance: number;
+}
+
+/** `value` times `weight`, worked out only where the weight is not 0. */
+function where(weight: Node<'float'>, value: Node<'vec4'>): Node<'vec4'> {
+  return weight.greaterThan(0).select(value.mul(weight), vec4(0)).toVar();
 }
 
 /** Meadow, forest, rock and snow, chosen by height and slope. It knows nothing of far-shade. */
@@ -33,15 +38,19 @@ export function groundMaterial({ ground, grain, eye, lakeLevel, treeDistance }: 
   const grainAt = (point: Node<'vec2'>, metres: number) => texture(grain, point.div(metres)).sub(0.5);
   const broad = grainAt(xz, 2900);
   const middle = grainAt(vec2(x.add(z), x.sub(z)), 610);
-  const fine = grainAt(xz, 47);
+  const altitude = height.add(broad.x.mul(420)).add(middle.x.mul(130)).toVar();
+  const bareness = smoothstep(1800, 2450, altitude).mul(0.3);
+  // The finest grain is looked up only nearby, and the cliffs' only on cliffs.
+  const nearness = smoothstep(600, 1800, positionWorld.distance(eye)).oneMinus();
+  const fine = where(nearness, grainAt(xz.add(vec2(0.5, -0.35).mul(height)), 47));
   // Cliffs take their grain from the side, or it would run down them in streaks.
   const bed = height.mul(1.3).add(broad.x.mul(160));
   const facesZ = smoothstep(-0.15, 0.15, lean.y.abs().sub(lean.x.abs()));
-  const face = mix(grainAt(vec2(z, bed), 640), grainAt(vec2(x, bed), 640), facesZ);
+  const sideways = mix(grainAt(vec2(z, bed), 640), grainAt(vec2(x, bed), 640), facesZ);
+  const face = where(smoothstep(0.15, 0.25, level.oneMinus().add(bareness)), sideways);
 
-  const altitude = height.add(broad.x.mul(420)).add(middle.x.mul(130));
   const steep = level.oneMinus().add(face.x.mul(0.1)).add(face.z.mul(0.13)).add(fine.x.mul(0.05)).add(convex.mul(0.2));
-  const rock = smoothstep(0.28, 0.35, steep.add(smoothstep(1800, 2450, altitude).mul(0.3)));
+  const rock = smoothstep(0.28, 0.35, steep.add(bareness));
   const snowiness = altitude.sub(1950).div(1400).clamp(-1, 0.5);
   const snow = smoothstep(-0.03, 0.03, snowiness.sub(steep).sub(convex.mul(0.25)));
   const woods = smoothstep(0.1, 0.6, surface.z.add(middle.w.mul(asCanopy).mul(0.5)));

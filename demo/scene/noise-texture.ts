@@ -36,7 +36,6 @@ function tilingTexture(texel: (at: number) => number[]): DataTexture {
     magFilter: LinearFilter,
     minFilter: LinearMipmapLinearFilter,
     generateMipmaps: true,
-    anisotropy: 2,
     needsUpdate: true,
   });
 }

@@ -93,7 +93,7 @@ export class Quadtree {
     }
     if (!branch?.plot) return Number.NaN;
     const height = valueAt(branch.plot, vertexHeight, x, z);
-    return height > this.land.lakeLevel ? height : this.land.lakeLevel;
+    return Number.isNaN(height) ? this.land.lakeLevel : Math.max(height, this.land.lakeLevel);
   }
 
   private rootsAround({ x, z }: Vector3): Branch[] {

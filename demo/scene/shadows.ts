@@ -5,7 +5,7 @@ import { type Detail, VIEW_DISTANCE } from './detail.js';
 import { castNearMap } from './near-map.js';
 
 /** Metres a second, along x and z. */
-const WIND = [14, 5];
+const WIND = [22, 8];
 const CASCADE_ENDS = [0.025, 0.1, 0.35, 1];
 
 export interface Stage {

@@ -1,8 +1,6 @@
 import { SkyMesh, type SkyNode, sky } from 'three/addons/objects/SkyMesh.js';
 import {
   cameraPosition,
-  equirectDirection,
-  equirectUV,
   luminance,
   mix,
   mx_cell_noise_float,
@@ -12,6 +10,7 @@ import {
   texture,
   uniform,
   uv,
+  vec2,
   vec3,
   vec4,
 } from 'three/tsl';
@@ -21,7 +20,7 @@ import {
   NodeMaterial,
   QuadMesh,
   RenderTarget,
-  RepeatWrapping,
+  Vector2,
   Vector3,
   type WebGPURenderer,
 } from 'three/webgpu';
@@ -41,8 +40,9 @@ export class Sky {
   private readonly ambient = uniform(new Vector3());
   private readonly towardMoon = uniform(new Vector3());
   private readonly towardSun = uniform(new Vector3());
-  /** The cloudless sky as a small panorama, so that haze costs each pixel one lookup. */
-  private readonly panorama = new RenderTarget(128, 128, { type: HalfFloatType, wrapS: RepeatWrapping });
+  private readonly sunBearing = uniform(new Vector2());
+  /** The cloudless sky by the cosine of the bearing from the sun and the sine of the altitude: one lookup a pixel. */
+  private readonly panorama = new RenderTarget(128, 64, { type: HalfFloatType, depthBuffer: false });
   private readonly painter = new QuadMesh(new NodeMaterial());
 
   constructor() {
@@ -62,7 +62,12 @@ export class Sky {
     // Drawn last, the sky is computed only where no mountain hides it.
     this.dome.renderOrder = 1;
 
-    const around = equirectDirection(uv());
+    const cosine = uv().x.mul(2).sub(1);
+    const along = this.sunBearing
+      .mul(cosine)
+      .add(vec2(this.sunBearing.y, this.sunBearing.x.negate()).mul(cosine.pow2().oneMinus().sqrt()));
+    const level = along.mul(uv().y.pow2().oneMinus().sqrt());
+    const around = vec3(level.x, uv().y, level.y);
     const clear = this.tuned(sky(around));
     clear.cloudCoverage.value = clear.showSunDisc.value = 0;
     (this.painter.material as NodeMaterial).fragmentNode = vec4(this.exposed(clear, around), 1);
@@ -79,12 +84,14 @@ export class Sky {
 
   /** The cloudless sky's colour. Below the horizon it is the horizon's. */
   colorToward(direction: Node<'vec3'>): Node<'vec3'> {
-    return texture(this.panorama.texture, equirectUV(vec3(direction.x, direction.y.max(0.035), direction.z)), 0).rgb;
+    const cosine = direction.xz.add(1e-6).normalize().dot(this.sunBearing);
+    return texture(this.panorama.texture, vec2(cosine.mul(0.5).add(0.5), direction.y.max(0.035)), 0).rgb;
   }
 
   update(renderer: WebGPURenderer, light: Daylight, eye: Vector3): void {
     this.dome.position.copy(eye);
     this.towardSun.value.copy(light.towardSun);
+    this.sunBearing.value.set(light.towardSun.x, light.towardSun.z).normalize();
     this.towardMoon.value.copy(light.towardMoon);
     this.ambient.value.setFromColor(light.ambient);
     this.gain.value = light.skyGain;

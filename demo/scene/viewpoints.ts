@@ -13,6 +13,15 @@ export interface Viewpoint {
 /** Places in the generated mountains, each at an hour that suits it. */
 export const VIEWPOINTS = {
   'Lake at evening': { pose: [-8200, 1390, 18500, 125, 0], hours: 16.55 },
+  'Mirror lake': { pose: [-16900, 1310, 500, 5, 2], hours: 16.5 },
+  'Balloon meadow': { pose: [6200, 1379, -18100, 35, 1], hours: 15.4 },
+  'The horn': { pose: [4700, 1453, -7300, 125, 1], hours: 16.7 },
+  'Larch gorge': { pose: [15500, 1475, -9100, 5, 0], hours: 16.5 },
+  'Shore pasture': { pose: [-13900, 1283, -700, -40, 2], hours: 16.6 },
+  'Above the range': { pose: [2500, 2909, -600, 20, -8], hours: 16.8 },
+  'Into the sun': { pose: [2500, 2709, -600, 250, -4], hours: 17 },
+  Moonrise: { pose: [11300, 1471, 1100, 125, 1], hours: 17.1 },
+  Moonlight: { pose: [2600, 1528, 11600, 185, 1], hours: 23 },
 } satisfies Record<string, Viewpoint>;
 
 export const OPENING: Viewpoint = VIEWPOINTS['Lake at evening'];

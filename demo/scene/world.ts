@@ -1,4 +1,4 @@
-import { vec4 } from 'three/tsl';
+import { BasicShadowFilter, vec4 } from 'three/tsl';
 import {
   ACESFilmicToneMapping,
   Color,
@@ -132,6 +132,8 @@ export class World {
     this.light = new DirectionalLight();
     this.light.shadow.mapSize.setScalar(this.detail.shadowMap);
     this.light.shadow.camera.layers.enable(LAYERS.shadow);
+    // One filtered lookup, where the default takes five.
+    Object.assign(this.light.shadow, { filterNode: BasicShadowFilter });
     // Left to itself, three.js would draw the maps again for the lakes' mirror.
     this.light.shadow.autoUpdate = false;
     this.scene.add(this.light);
