@@ -114,7 +114,8 @@ export function adapt<Own extends Classes>(
       readsEngine = false;
       const cloudMap = clouds.current();
       const worked = upload(encoder);
-      engine.send(cloudMap);
+      // A listener may have disposed of this far shade.
+      if (!signal.aborted) engine.send(cloudMap);
       return worked;
     },
     dispose() {

@@ -6,6 +6,8 @@ export interface Dialect {
   cloudTexel: string;
   /** Defines `farShadeInScene()`: the parameters, for positions as this engine's shaders have them. */
   inScene: string;
+  /** Starts the declaration of a varying that multisampling does not extrapolate. */
+  centroid: string;
   /** Prefixes of a varying, where it is written and where it is read. */
   output: string;
   input: string;
@@ -20,30 +22,36 @@ ${wgsl}
 var<storage, read> farShade: FarShadeParams;
 `;
 
-const textures = ({ cloudTexel, inScene }: Dialect): string => `
+const terrainTextures = `
 var farShadeAtlas: texture_2d_array<u32>;
 var farShadeLight: texture_2d_array<u32>;
-var farShadeClouds: texture_2d<${cloudTexel}>;
-${inScene}
 `;
 
-const march = (target: string, position: string): string => `
-let farShadePosition: vec3f = ${position};
-${target}farShadeTerrainHere = farShadeTerrain(farShadeAtlas, farShadeLight, farShadeInScene(), farShadePosition);
-${target}farShadeCloudHere = farShadeCloud(farShadeClouds, farShadeInScene(), farShadePosition);
-`;
+const cloudTexture = ({ cloudTexel }: Dialect): string => `\nvar farShadeClouds: texture_2d<${cloudTexel}>;\n`;
 
-const varyings = `
+const terrainAt = (position: string): string =>
+  `farShadeTerrain(farShadeAtlas, farShadeLight, farShadeInScene(), ${position})`;
+
+const cloudAt = (position: string): string => `farShadeCloud(farShadeClouds, farShadeInScene(), ${position})`;
+
+/**
+ * A second varying is dear on a dense mesh, so clouds are read for each pixel unless only the vertex stage has the
+ * position. Extrapolated past a thin triangle, the shadow's depth would put dark specks in lit ground.
+ */
+const bothStages = ({ centroid, inScene }: Dialect): string => `${library()}${inScene}
 #ifndef FAR_SHADE_PER_PIXEL
-varying v_farShadeTerrainHere: vec4f;
-varying v_farShadeCloudHere: f32;
+${centroid} vFarShadeTerrain: vec4f;
+#ifdef FAR_SHADE_OWN_POSITION
+varying vFarShadeCloud: f32;
+#endif
 #elif defined(FAR_SHADE_OWN_POSITION)
-varying v_farShadePosition: vec3f;
+varying vFarShadePosition: vec3f;
 #endif
 `;
 
 /** For a host's own shader: the bindings, and `farShadeTerms(position)`. */
-export const termsCode = (dialect: Dialect): string => `${library()}${textures(dialect)}
+export const termsCode = (dialect: Dialect): string => `${library()}${dialect.inScene}
+${terrainTextures}${cloudTexture(dialect)}
 struct FarShadeTerms {
   hill: f32,
   canopy: f32,
@@ -52,29 +60,32 @@ struct FarShadeTerms {
 }
 
 fn farShadeTerms(position: vec3f) -> FarShadeTerms {
-  let params = farShadeInScene();
-  let terrain = farShadeTerrain(farShadeAtlas, farShadeLight, params, position);
-  return FarShadeTerms(farShadeHill(params, terrain), terrain.z, farShadeCloud(farShadeClouds, params, position), terrain.w);
+  let terrain = ${terrainAt('position')};
+  return FarShadeTerms(farShadeHill(farShade, terrain), terrain.z, ${cloudAt('position')}, terrain.w);
 }
 `;
 
-export const vertexDeclarations = (dialect: Dialect): string => `${varyings}${library()}
+export const vertexDeclarations = (dialect: Dialect): string => `${bothStages(dialect)}
 #ifndef FAR_SHADE_PER_PIXEL
-${textures(dialect)}
+${terrainTextures}${cloudTexture(dialect)}
 #endif
 `;
 
 export const vertexEnd = ({ output }: Dialect, position = `${output}vPositionW`): string => `
+let farShadePosition: vec3f = ${position};
 #ifndef FAR_SHADE_PER_PIXEL
-${march(`${output}v_`, position)}
+${output}vFarShadeTerrain = ${terrainAt('farShadePosition')};
+#ifdef FAR_SHADE_OWN_POSITION
+${output}vFarShadeCloud = ${cloudAt('farShadePosition')};
+#endif
 #elif defined(FAR_SHADE_OWN_POSITION)
-${output}v_farShadePosition = ${position};
+${output}vFarShadePosition = farShadePosition;
 #endif
 `;
 
-export const fragmentDeclarations = (dialect: Dialect): string => `${varyings}${library()}
+export const fragmentDeclarations = (dialect: Dialect): string => `${bothStages(dialect)}${cloudTexture(dialect)}
 #ifdef FAR_SHADE_PER_PIXEL
-${textures(dialect)}
+${terrainTextures}
 #endif
 var<private> farShadeTerrainHere: vec4f;
 var<private> farShadeCloudHere: f32;
@@ -98,11 +109,17 @@ fn farShadeSunHere(faded: f32, kept: f32, share: f32) -> f32 {
 
 export const fragmentStart = ({ input }: Dialect): string => `
 #ifndef FAR_SHADE_PER_PIXEL
-farShadeTerrainHere = ${input}v_farShadeTerrainHere;
-farShadeCloudHere = ${input}v_farShadeCloudHere;
+farShadeTerrainHere = ${input}vFarShadeTerrain;
 #elif defined(FAR_SHADE_OWN_POSITION)
-${march('', `${input}v_farShadePosition`)}
+farShadeTerrainHere = ${terrainAt(`${input}vFarShadePosition`)};
 #else
-${march('', `${input}vPositionW`)}
+farShadeTerrainHere = ${terrainAt(`${input}vPositionW`)};
+#endif
+#ifndef FAR_SHADE_OWN_POSITION
+farShadeCloudHere = ${cloudAt(`${input}vPositionW`)};
+#elif defined(FAR_SHADE_PER_PIXEL)
+farShadeCloudHere = ${cloudAt(`${input}vFarShadePosition`)};
+#else
+farShadeCloudHere = ${input}vFarShadeCloud;
 #endif
 `;

@@ -81,7 +81,8 @@ class FarShadePlugin extends MaterialPluginBase {
     const { maxInterStageShaderVariables } = (scene.getEngine() as WebGPUEngine)._device.limits;
     const shaded = enabled && !obstacle(this._material);
     defines.FAR_SHADE = shaded;
-    defines.FAR_SHADE_PER_PIXEL = shaded && (perPixel || countVaryings(defines) + 2 > maxInterStageShaderVariables);
+    const isCrowded = countVaryings(defines) + (position ? 2 : 1) > maxInterStageShaderVariables;
+    defines.FAR_SHADE_PER_PIXEL = shaded && (perPixel || isCrowded);
     defines.FAR_SHADE_OWN_POSITION = Boolean(position);
     defines.FAR_SHADE_PLACE = position ? positions.indexOf(position) : 0;
     if (shaded && shading?.meshes.has(mesh) === false) {
@@ -118,14 +119,20 @@ export function shadeMaterials(scene: Scene, attachment: Attachment<BabylonClass
     if (material?.getScene() === scene && takesPlugin(material) && !material.pluginManager?.getPlugin(NAME))
       new FarShadePlugin(material);
   };
-  scene.materials.forEach(equip);
+  let newest: Material | undefined;
+  const equipListed = (): void => {
+    if (scene.materials.at(-1) !== newest) scene.materials.forEach(equip);
+    newest = scene.materials.at(-1);
+  };
+  equipListed();
   for (const mesh of scene.meshes) equip(mesh.material);
   // Marking materials dirty would miss frozen ones, and would let the old shader draw until the new one is ready.
   scene.resetDrawCache();
   const observers = [
     Material.OnEventObservable.add(equip, MaterialPluginEvent.Created),
-    // An asset container's materials can be older than this call.
+    // An asset container's materials can be older than this call. The scene tells of them on a timer, a frame too late.
     scene.onNewMaterialAddedObservable.add(equip),
+    scene.onBeforeActiveMeshesEvaluationObservable.add(equipListed),
   ];
   return () => {
     shadings.delete(scene);

@@ -1,13 +1,8 @@
-import {
-  type Dialect,
-  fragmentDeclarations,
-  fragmentStart,
-  vertexDeclarations,
-  vertexEnd,
-} from '../adapters/stages.js';
+import * as stages from '../adapters/stages.js';
 
-export const dialect: Dialect = {
+export const dialect: stages.Dialect = {
   cloudTexel: 'f32',
+  centroid: 'perspective centroid varying',
   output: 'vertexOutputs.',
   input: 'fragmentInputs.',
   // In large-world mode positions count from an origin that moves with each pass. It comes as the sum of two floats.
@@ -82,14 +77,14 @@ export function customCode(stage: string, position: string | undefined): Record<
   if (stage === 'vertex') {
     return {
       ...unhidden,
-      CUSTOM_VERTEX_DEFINITIONS: whenShaded(vertexDeclarations(dialect)),
-      CUSTOM_VERTEX_MAIN_END: whenShaded(vertexEnd(dialect, position)),
+      CUSTOM_VERTEX_DEFINITIONS: whenShaded(stages.vertexDeclarations(dialect)),
+      CUSTOM_VERTEX_MAIN_END: whenShaded(stages.vertexEnd(dialect, position)),
     };
   }
   return {
     ...unhidden,
-    CUSTOM_FRAGMENT_DEFINITIONS: whenShaded(fragmentDeclarations(dialect)),
-    CUSTOM_FRAGMENT_BEFORE_LIGHTS: whenShaded(fragmentStart(dialect)),
+    CUSTOM_FRAGMENT_DEFINITIONS: whenShaded(stages.fragmentDeclarations(dialect)),
+    CUSTOM_FRAGMENT_BEFORE_LIGHTS: whenShaded(stages.fragmentStart(dialect)),
     [LIGHT_BUFFER]: `$0${whenShaded('#ifdef DIRLIGHT$1\nuniform farShadeTurn$1: f32;\n#endif')}`,
     [LIGHT]: `$0${whenShaded(dimLight)}`,
     [STANDARD_AMBIENT]: `$0${whenShaded('* farShadeSkyHere()')}`,

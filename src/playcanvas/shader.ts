@@ -1,15 +1,10 @@
-import {
-  type Dialect,
-  fragmentDeclarations,
-  fragmentStart,
-  vertexDeclarations,
-  vertexEnd,
-} from '../adapters/stages.js';
+import * as stages from '../adapters/stages.js';
 import type { MaterialOptions } from '../adapters/types.js';
 
-export const dialect: Dialect = {
+export const dialect: stages.Dialect = {
   // Unfilterable, so that a 32-bit float map binds on any device.
   cloudTexel: 'uff',
+  centroid: 'varying @interpolate(perspective, centroid)',
   output: 'output.',
   input: '',
   inScene: 'fn farShadeInScene() -> FarShadeParams {\n  return farShade;\n}',
@@ -55,7 +50,7 @@ const dimReflections = `
 /** The `litUser` chunks are left to the host. */
 export function patches({ perPixel, position }: MaterialOptions): Patch[] {
   const defines = `${perPixel ? '#define FAR_SHADE_PER_PIXEL' : ''}\n${position ? '#define FAR_SHADE_OWN_POSITION' : ''}\n`;
-  const fragmentHead = `${defines}${fragmentDeclarations(dialect)}
+  const fragmentHead = `${defines}${stages.fragmentDeclarations(dialect)}
 var<storage, read> farShadeTurns: array<f32>;
 #ifndef VIEWMATRIX
 #define VIEWMATRIX
@@ -63,10 +58,10 @@ uniform matrix_view: mat4x4f;
 #endif
 `;
   return [
-    { chunk: 'litMainVS', at: /#include "varyingsVS"/, code: `$&\n${defines}${vertexDeclarations(dialect)}` },
-    { chunk: 'litMainVS', at: /return output;/, code: `${vertexEnd(dialect, position ?? undefined)}$&` },
+    { chunk: 'litMainVS', at: /#include "varyingsVS"/, code: `$&\n${defines}${stages.vertexDeclarations(dialect)}` },
+    { chunk: 'litMainVS', at: /return output;/, code: `${stages.vertexEnd(dialect, position ?? undefined)}$&` },
     { chunk: 'litMainPS', at: /#include "varyingsPS"/, code: `$&\n${fragmentHead}` },
-    { chunk: 'litForwardMainPS', at: /evaluateFrontend\(\);/, code: `${fragmentStart(dialect)}$&` },
+    { chunk: 'litForwardMainPS', at: /evaluateFrontend\(\);/, code: `${stages.fragmentStart(dialect)}$&` },
     {
       chunk: 'litForwardBackendPS',
       at: /dDiffuseLight = dDiffuseLight \* litArgs_ambient;/,

@@ -75,6 +75,16 @@ export async function expectShaded(shade, shaded, plain) {
   expectRatio(shaded.ambient, plain.ambient, sky, 0.95);
 }
 
+/** Lets `prepare` change a stage, and checks its picture with a far shade against the one without. */
+export async function expectShadedOn(stage, prepare) {
+  prepare(stage);
+  const plain = await stage.render();
+  const shade = filled(stage);
+  shade.attach(stage.sun);
+  await expectShaded(shade, await stage.render(), plain);
+  return { stage, shade, plain };
+}
+
 export const pixelAt = (x, z) => Math.floor((z * PIXELS) / SIZE) * PIXELS + Math.floor((x * PIXELS) / SIZE);
 
 /** The pixels well inside the scene where `test` holds, and holds next to them too. */
@@ -209,6 +219,11 @@ export function testAdapter(open) {
       stage.replaceGround({ flatAt: 120 });
       shade.configure(stage.material, { perPixel: true, position });
       expectRatio((await stage.render()).sun, plain.sun, (await probePixels(shade)).sunlight, 0.01);
+
+      // All of the mesh is shaded as its origin is, which is in the sun.
+      stage.replaceGround();
+      shade.configure(stage.material, { position: stage.rootPosition });
+      expectRatio((await stage.render()).sun, plain.sun, ones, 1);
 
       stage.replaceGround();
       expect(() => shade.attach(stage.second, { position })).toThrow(/position: expected the same/);

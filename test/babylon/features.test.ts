@@ -4,6 +4,7 @@ import { Engine } from '@babylonjs/core/Engines/engine.js';
 import { PointLight } from '@babylonjs/core/Lights/pointLight.js';
 import { MirrorTexture } from '@babylonjs/core/Materials/Textures/mirrorTexture.js';
 import { RawCubeTexture } from '@babylonjs/core/Materials/Textures/rawCubeTexture.js';
+import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Plane } from '@babylonjs/core/Maths/math.plane.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
@@ -12,24 +13,15 @@ import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { createFarShade, isSupported } from 'far-shade/babylon';
-import { expect, onTestFinished, test } from 'vitest';
-import { caster, channels, expectShaded, filled } from '../adapters/suite.js';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { caster, channels, expectShaded, expectShadedOn, filled, pixelAt } from '../adapters/suite.js';
 import { settle } from '../support/gpu.js';
 import * as shared from '../support/scene.js';
 import { openStage } from './stage.js';
 
 const { PIXELS, expectRatio, probePixels } = shared;
 
-/** Opens a stage, lets `prepare` change it, and checks its picture with a far shade against the one without. */
-async function expectShadedAfter(prepare, options = {}) {
-  const stage = await openStage(options);
-  await prepare(stage);
-  const plain = await stage.render();
-  const shade = filled(stage);
-  shade.attach(stage.sun);
-  await expectShaded(shade, await stage.render(), plain);
-  return { stage, shade, plain };
-}
+const expectShadedAfter = async (prepare, options) => expectShadedOn(await openStage(options), prepare);
 
 test('refuses WebGL', () => {
   const engine = new Engine(document.createElement('canvas'));
@@ -58,14 +50,11 @@ test('shades a material with as many lights as the device allows', async () => {
   });
 });
 
-test.for([2, 3, 4])('shades a material whose cascades and %i clip planes leave few varyings', async (planes) => {
-  const stage = await openStage();
-  stage.addNearMap({ kind: 'cascades', darkness: 0, caster }).reachTo(0.5);
-  for (const name of ['', 2, 3, 4].slice(0, planes)) stage.material[`clipPlane${name}`] = new Plane(0, 1, 0, -900);
-  const plain = await stage.render();
-  const shade = filled(stage);
-  shade.attach(stage.sun);
-  await expectShaded(shade, await stage.render(), plain);
+test.for([3, 4])('shades a material whose cascades and %i clip planes leave few varyings', async (planes) => {
+  await expectShadedAfter(({ addNearMap, material }) => {
+    addNearMap({ kind: 'cascades', darkness: 0, caster }).reachTo(0.5);
+    for (const name of ['', 2, 3, 4].slice(0, planes)) material[`clipPlane${name}`] = new Plane(0, 1, 0, -900);
+  });
 });
 
 test("dims a PBR material's environment light by sky", async () => {
@@ -96,6 +85,23 @@ test("shades frozen materials, clones and an asset container's, and is not saved
   container.assets.addAllToScene();
   stage.ground.material = container.material;
   await expectShaded(shade, await stage.render(), plain);
+});
+
+test('keeps the sky clear until a cloud image has loaded, and reads it with v along +z', async () => {
+  const { stage, shade } = await expectShadedAfter(() => {});
+  // Babylon.js puts an image's top row at v = 1.
+  const image = new OffscreenCanvas(1, 2);
+  image.getContext('2d').putImageData(new ImageData(Uint8ClampedArray.of(0, 0, 0, 255, 255, 255, 255, 255), 1), 0, 0);
+  const texture = new Texture(URL.createObjectURL(await image.convertToBlob()), stage.scene);
+  stage.aim(stage.sun, [0, 1, 0]);
+  shade.setClouds({ texture, origin: [0, 0], extent: 256, height: 200 });
+  const northAndSouth = async () => [...(await shade.probe([128, 20, 30, 128, 20, 220])).cloud];
+  expect(await northAndSouth()).toEqual([1, 1]);
+  await vi.waitUntil(() => texture.isReady(), 60_000);
+  const { sun } = await stage.render();
+  expect(await northAndSouth()).toEqual([1, 0]);
+  expect(sun[pixelAt(30, 220)]).toBe(0);
+  expect(sun[pixelAt(30, 30)]).toBeGreaterThan(0.5);
 });
 
 test('follows a light that its parent has turned in this frame', async () => {

@@ -64,7 +64,7 @@ export async function openStage({
     const camera = new TargetCamera('camera', Vector3.FromArray(position).add(origin), scene);
     Object.assign(camera, { mode: Camera.ORTHOGRAPHIC_CAMERA, minZ: 1, maxZ: 1000 });
     Object.assign(camera, { orthoLeft: -SIZE / 2, orthoRight: SIZE / 2, orthoTop: SIZE / 2, orthoBottom: -SIZE / 2 });
-    camera.rotation.x = rightHanded ? -Math.PI / 2 : Math.PI / 2;
+    camera.rotation.set(rightHanded ? -Math.PI / 2 : Math.PI / 2, 0, 0);
     camera.updateUpVectorFromRotation = true;
     camera.outputRenderTarget = new RenderTargetTexture('view', PIXELS, scene, {
       type: Constants.TEXTURETYPE_FLOAT,
@@ -94,6 +94,7 @@ export async function openStage({
     sun,
     second,
     sky,
+    rootPosition: 'finalWorld[3].xyz',
     worldPosition: 'worldPos.xyz',
     get device() {
       return engine._device;

@@ -2,20 +2,10 @@
 import { createFarShade, isSupported } from 'far-shade/playcanvas';
 import * as pc from 'playcanvas';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { expectShaded, filled } from '../adapters/suite.js';
+import { expectShaded, expectShadedOn, filled } from '../adapters/suite.js';
 import { openApp, openStage } from './stage.js';
 
-/** Opens a stage, lets `prepare` change it, and checks its picture with a far shade against the one without. */
-async function expectShadedAfter(prepare) {
-  const stage = await openStage();
-  prepare(stage);
-  stage.material.update();
-  const plain = await stage.render();
-  const shade = filled(stage);
-  shade.attach(stage.sun.light, { camera: stage.camera.camera });
-  await expectShaded(shade, await stage.render(), plain);
-  return { stage, shade, plain };
-}
+const expectShadedAfter = async (prepare) => expectShadedOn(await openStage(), prepare);
 
 test('refuses WebGL', async () => {
   const app = await openApp('webgl2');
@@ -41,7 +31,6 @@ test('warns once about a material whose chunks leave no place for the shade, and
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
   onTestFinished(() => warn.mockRestore());
   stage.material.getShaderChunks('wgsl').set('lightFunctionLightPS', 'fn evaluateLight{i}() {}');
-  stage.material.update();
   const plain = await stage.render();
   filled(stage).attach(stage.sun);
   expect(await stage.render()).toEqual(plain);
@@ -68,6 +57,19 @@ test('finds the sun in each layer, whatever other lights that has', async () => 
   });
   stage.ground.render.layers = [stage.app.scene.layers.getLayerByName('sun alone').id];
   await expectShaded(shade, { ...(await stage.render()), other: plain.other }, plain);
+});
+
+test("follows the camera that draws to the screen and not a mirror's, or the one that it is given", async () => {
+  const { app, add, camera, sun, second, ...stage } = await openStage();
+  const shade = filled(stage);
+  add('camera', { priority: 1 }).setPosition(6400, 0, 0);
+  const detach = shade.attach(sun);
+  app.render();
+  expect(shade.windows[0].originX).toBe(6400 - 256);
+  detach();
+  shade.attach(second.light, { camera: camera.camera });
+  app.render();
+  expect(shade.windows[0].originX).toBe(128 - 256);
 });
 
 test('leaves the shadow and picking passes alone', async () => {

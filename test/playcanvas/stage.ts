@@ -76,6 +76,7 @@ export async function openStage() {
     second,
     aim,
     add,
+    rootPosition: 'dModelMatrix[3].xyz',
     worldPosition: 'output.vPositionW',
     get device() {
       return device.wgpu;
@@ -83,6 +84,7 @@ export async function openStage() {
     create: (options) => entry.createFarShade(app, options),
     close: () => app.destroy(),
     render(midFrame) {
+      stage.material.update();
       if (midFrame) app.once('postrender', midFrame);
       app.render();
       return read(camera);
