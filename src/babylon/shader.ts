@@ -20,8 +20,6 @@ fn farShadeInScene() -> FarShadeParams {
 const LIGHT = String.raw`!var diffuse(\d+): vec4f=light[\s\S]*?(?=aggShadow\+=shadow;)`;
 
 const LIGHT_BUFFER = String.raw`!var<uniform> light(\d+) ?: ?Light\d+;`;
-/** Babylon.js hides the built-in function behind one that does the same for scalars alone. */
-const SATURATE = String.raw`!fn saturate\(`;
 const STANDARD_AMBIENT = String.raw`!\+uniforms\.vAmbientColor`;
 
 const dimLight = `
@@ -73,16 +71,13 @@ const whenShaded = (code: string): string => `\n#ifdef FAR_SHADE\n${code}\n#endi
 
 /** Code by the place where Babylon.js puts it. A key that starts with `!` is a regular expression. */
 export function customCode(stage: string, position: string | undefined): Record<string, string> {
-  const unhidden = { [SATURATE]: '\n#ifdef FAR_SHADE\nfn hiddenSaturate(\n#else\n$0\n#endif\n' };
   if (stage === 'vertex') {
     return {
-      ...unhidden,
       CUSTOM_VERTEX_DEFINITIONS: whenShaded(stages.vertexDeclarations(dialect)),
       CUSTOM_VERTEX_MAIN_END: whenShaded(stages.vertexEnd(dialect, position)),
     };
   }
   return {
-    ...unhidden,
     CUSTOM_FRAGMENT_DEFINITIONS: whenShaded(stages.fragmentDeclarations(dialect)),
     CUSTOM_FRAGMENT_BEFORE_LIGHTS: whenShaded(stages.fragmentStart(dialect)),
     [LIGHT_BUFFER]: `$0${whenShaded('#ifdef DIRLIGHT$1\nuniform farShadeTurn$1: f32;\n#endif')}`,
