@@ -19,6 +19,13 @@ export function extend(box: Box, other: Box): Box {
   return box;
 }
 
+export const intersection = (a: Box, b: Box): Box => ({
+  minX: Math.max(a.minX, b.minX),
+  minZ: Math.max(a.minZ, b.minZ),
+  maxX: Math.min(a.maxX, b.maxX),
+  maxZ: Math.min(a.maxZ, b.maxZ),
+});
+
 export const overlaps = (a: Box, b: Box): boolean =>
   a.minX <= b.maxX && a.maxX >= b.minX && a.minZ <= b.maxZ && a.maxZ >= b.minZ;
 

@@ -14,7 +14,7 @@ export interface Options {
   heightStep?: number;
   /** `false` is the eight-tap baseline, with no sweep and no sky. Default `true`. */
   sweep?: boolean;
-  /** Metres toward the sun at which the atlas is read; at most 16 of them. */
+  /** Metres toward the sun at which ground is read; 1 to 16 of them. The last reads the sweep, at 3 cells at most. */
   taps?: readonly number[];
   /** Metres by which ground must rise above the ray to cast. */
   bias?: number;
@@ -65,8 +65,9 @@ export function resolveOptions(given: Options, limits: GPUSupportedLimits): Sett
   if (typeof sweep !== 'boolean') refuse('sweep', 'true or false', sweep);
   const cellSize = between('cellSize', given.cellSize ?? 4, 1e-3, 1e6);
   const heightStep = between('heightStep', given.heightStep ?? 0.04, 1e-6, 1e3);
-  const taps = given.taps ?? (sweep ? [cellSize, 2 * cellSize] : BASELINE_TAPS.map((tap) => (tap * cellSize) / 4));
-  if (!isList(taps) || taps.length > 16) refuse('taps', 'a list of at most 16 distances', taps);
+  const taps =
+    given.taps ?? (sweep ? [1.25 * cellSize, 2.5 * cellSize] : BASELINE_TAPS.map((tap) => (tap * cellSize) / 4));
+  if (!isList(taps) || taps.length < 1 || taps.length > 16) refuse('taps', 'a list of 1 to 16 distances', taps);
   const minTan = given.minTan ?? (sweep ? -Infinity : 0.02);
   // Rounding can put two texels a whole step apart, which must not read as a hill.
   const least = Math.max(0.002 * cellSize, heightStep);

@@ -22,9 +22,13 @@ export class Params {
     values[P.heightBase] = settings.heightFloor - settings.heightStep;
     values[P.curvature] = 0.5 / settings.planetRadius;
     values[P.sweeps] = +settings.sweep;
-    values[P.tapCount] = settings.taps.length;
+    // The last tap goes into the sweep, which knows of all ground beyond it. It must stay within a window's margin.
+    const reach = settings.sweep ? Math.min(Math.max(...settings.taps), 3 * settings.cellSize) : Infinity;
+    const taps = settings.taps.filter((tap) => tap < reach);
+    values[P.sweepTap] = settings.sweep ? reach : 0;
+    values[P.tapCount] = taps.length;
     values[P.fade] = knobs.fade.value;
-    values.set(settings.taps, P.taps0);
+    values.set(taps.length ? taps : [reach], P.taps0);
   }
 
   current(): Float32Array<ArrayBuffer> {

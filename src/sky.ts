@@ -1,4 +1,4 @@
-import { type Box, emptyBox, extend } from './box.js';
+import { type Box, emptyBox, extend, intersection } from './box.js';
 import type { Level } from './level.js';
 import { FAR_SHADE_PAGE as PAGE, SKY_LEVEL_REACH, Sky, skyShader } from './shaders.generated.js';
 import type { WorkList } from './work-list.js';
@@ -36,11 +36,15 @@ export class SkySchedule {
     this.phasesLeft = PHASES;
   }
 
-  /** Dispatches the next phase that has stale pages. Returns their number. */
-  run(work: WorkList): number {
+  /**
+   * Dispatches the next phase that has stale pages in `extent`, and returns their number. Where all the ground is new,
+   * `atOnce` takes every phase, which would otherwise show as squares.
+   */
+  run(work: WorkList, extent: Box, atOnce: boolean): number {
     let count = 0;
+    if (atOnce) this.phasesLeft = Math.min(this.phasesLeft, 1);
     while (count === 0 && this.phasesLeft > 0) {
-      count = this.dispatch(work);
+      count = this.dispatch(work, extent, atOnce ? 1 : 4);
       this.phasesLeft--;
       this.phase = (this.phase + 1) % PHASES;
       if (this.phase === 0 || this.isSettled) {
@@ -51,25 +55,26 @@ export class SkySchedule {
     return count;
   }
 
-  private dispatch(work: WorkList): number {
+  private dispatch(work: WorkList, extent: Box, stride: number): number {
     const job = work.job(Sky);
     const { u32 } = work;
     let count = 0;
     let width = 0;
     let height = 0;
     for (const level of this.levels) {
-      const texels = level.texelsIn(this.stale[level.index], 0);
+      const texels = level.texelsIn(intersection(this.stale[level.index], extent), 0);
       const at = job + Sky.pages + 4 * level.index;
-      u32[at] = firstPage(texels?.minX ?? level.cells, level.cornerX, this.phase);
-      u32[at + 1] = firstPage(texels?.minZ ?? level.cells, level.cornerZ, this.phase >> 2);
+      u32[at] = firstPage(texels?.minX ?? level.cells, level.cornerX, this.phase, stride);
+      u32[at + 1] = firstPage(texels?.minZ ?? level.cells, level.cornerZ, this.phase >> 2, stride);
       u32[at + 2] = (texels?.maxX ?? 0) / PAGE;
       u32[at + 3] = (texels?.maxZ ?? 0) / PAGE;
-      const columns = Math.max(((u32[at + 2] - u32[at]) >> 2) + 1, 0);
-      const rows = Math.max(((u32[at + 3] - u32[at + 1]) >> 2) + 1, 0);
+      const columns = Math.max(Math.floor((u32[at + 2] - u32[at]) / stride) + 1, 0);
+      const rows = Math.max(Math.floor((u32[at + 3] - u32[at + 1]) / stride) + 1, 0);
       count += columns * rows;
       width = Math.max(width, columns);
       height = Math.max(height, rows);
     }
+    u32[job + Sky.stride] = stride;
     work.f32[job + Sky.reach] = REACH;
     if (count) work.dispatch(skyShader, job, 2 * width, 2 * height, this.levels.length);
     return count;
@@ -77,7 +82,7 @@ export class SkySchedule {
 }
 
 /** A page's phase goes by its place in the world, so that scrolling cannot make it miss its turn. */
-function firstPage(texel: number, corner: number, phase: number): number {
+function firstPage(texel: number, corner: number, phase: number, stride: number): number {
   const page = Math.floor(texel / PAGE);
-  return page + ((phase - page - corner / PAGE) & 3);
+  return page + ((phase - page - corner / PAGE) & (stride - 1));
 }

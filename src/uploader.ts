@@ -68,6 +68,7 @@ export class Uploader {
       params.hasCamera = viewpoint.hasCamera;
     }
     const jumped = world.moveWindows() >= settings.cells || world.isBlank;
+    const isNew = jumped || world.extent.minX === Infinity;
     if (world.hasChanges) {
       last.tiles = world.takeIn(() => {
         this.rebuild();
@@ -88,7 +89,7 @@ export class Uploader {
       work.setParams(values);
       sweepFrom(this.staleSweep, values, work);
       last.sweeps = this.staleSweep + 1;
-      last.skyPages = this.sky.run(work);
+      last.skyPages = this.sky.run(work, world.extent, isNew);
     }
     this.staleSweep = -1;
   }

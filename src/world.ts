@@ -1,4 +1,4 @@
-import { type Box, contains, distanceTo, overlaps } from './box.js';
+import { type Box, contains, distanceTo, emptyBox, extend, overlaps } from './box.js';
 import type { Gpu } from './gpu.js';
 import { Level } from './level.js';
 import type { Settings } from './options.js';
@@ -29,6 +29,8 @@ export class World {
   tilesWithCanopy = 0;
   /** Until a tile arrives, the textures are as they were made, and need no clearing. */
   isBlank = true;
+  /** Around all tiles taken in since all were last erased. */
+  extent = emptyBox();
   private readonly staging = new Staging();
   private order = 0;
   private sourceWords = 0;
@@ -75,6 +77,7 @@ export class World {
   }
 
   erase(area: Box | undefined): void {
+    if (!area) this.extent = emptyBox();
     for (const tile of area ? this.index.near(area) : this.index.all()) {
       if (!area || contains(area, tile.area)) this.discard(tile);
     }
@@ -136,6 +139,7 @@ export class World {
       store.add(tile, coming);
       tile.state = 'stored';
       this.isBlank = false;
+      extend(this.extent, tile.area);
       this.mark(tile);
     };
     const makeRoom = (words: number): void => {

@@ -138,8 +138,16 @@ fn farShadeDistanceUnit(params: FarShadeParams) -> f32 {
 // From four sweep texels: the top of the shadow as a height code, and metres to what casts it. A texel is 20 bits of
 // height in half codes (0 = no caster) and 12 bits of the distance's root.
 fn farShadeSwept(params: FarShadeParams, quad: vec4u, at: vec2f) -> vec2f {
+  let share = fract(at);
+  let codes = vec4f(quad >> vec4u(12));
   let roots = vec4f(quad & vec4u(4095));
+  let squares = roots * roots;
+  // As the lines turn toward a diagonal, interpolation turns from bilinear to the triangles that both axes' sheared
+  // cells have in common. So nothing jumps where the sweep changes its axis.
+  let triangle = select(min(share.x, share.y), max(share.x + share.y - 1.0, 0.0), params.lineSlope > 0.0);
+  let known = min(min(codes.x, codes.y), min(codes.z, codes.w)) > 0.0;
+  let twist = vec4f(1.0, -1.0, -1.0, 1.0) * select(0.0, abs(params.lineSlope) * (triangle - share.x * share.y), known);
   return vec2f(
-    0.5 * farShadeBlendCodes(vec4f(quad >> vec4u(12)), fract(at)),
-    farShadeBlend(roots * roots, fract(at)) * farShadeDistanceUnit(params));
+    0.5 * (farShadeBlendCodes(codes, share) + dot(codes - codes.x, twist)),
+    (farShadeBlend(squares, share) + dot(squares, twist)) * farShadeDistanceUnit(params));
 }

@@ -1,9 +1,7 @@
 // uses atlas.wgsl
 // The march toward the sun: the same code for a vertex, a pixel and a probe.
 
-// Texels up-sun at which the sweep takes over from the taps.
-const FAR_SHADE_SWEEP_READ = 3.0;
-// Texels between a window's edge and the last place that it shades: half a page of snapping, and the march's reach.
+// Texels between a window's edge and the last place that it shades: half a page of snapping, and the sweep's tap.
 const FAR_SHADE_MARGIN = 22;
 
 fn farShadeTap(params: FarShadeParams, index: i32) -> f32 {
@@ -22,37 +20,32 @@ fn farShadeLit(shadow: vec2f) -> f32 {
   return 1.0 - share * share * (3.0 - 2.0 * share);
 }
 
-// Depth and thickness of the terrain's shadow at a local position that is not under the ground.
-fn farShadeShadow(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, params: FarShadeParams, spot: FarShadeSpot, point: vec3f) -> vec2f {
-  let sweeps = params.sweeps > 0.0;
-  let stretch = select(1.0, spot.scale, sweeps);
-  let y = point.y + params.bias;
-  let soft = params.soft;
-  let handOver = FAR_SHADE_SWEEP_READ * spot.scale * params.cellSize;
-  var shadow = vec2f(FAR_SHADE_NO_GROUND, 1.0);
-  if (sweeps) {
-    let sheared = farShadeSheared(params, spot.level, point.xz + params.dir * (FAR_SHADE_SWEEP_READ * spot.scale));
-    let swept = farShadeSwept(params, farShadeLoad(light, farShadeAround(params, sheared), spot.level), sheared.at);
-    if (swept.x > 0.0) {
-      shadow = vec2f(farShadeMetres(params, swept.x) - y - params.tanLower * handOver, params.penumbra * (swept.y + handOver) + soft);
-    }
-  }
-  for (var index = 0; index < i32(params.tapCount); index++) {
+// Depth and thickness at height `y`, from a shadow whose top has a height code at `metres` up-sun.
+fn farShadeCast(params: FarShadeParams, code: f32, y: f32, metres: f32, toCaster: f32) -> vec2f {
+  // Lit ground knows only the ground just before it, and so understates how far it is from a shadow. Scaling both
+  // numbers keeps the shade, and keeps an edge from being drawn toward the lit vertex of a large triangle.
+  let gain = max(1.0, params.sweeps * 4.0 * params.cellSize / toCaster);
+  let shadow = vec2f(farShadeMetres(params, code) - y - params.bias - params.tanLower * metres, params.penumbra * toCaster + params.soft);
+  return select(vec2f(FAR_SHADE_NO_GROUND, 1.0), gain * shadow, code > 0.0);
+}
+
+// Darkens a shadow by the atlas taps from `first` on, for a local position that is not under the ground.
+fn farShadeTaps(atlas: texture_2d_array<u32>, params: FarShadeParams, level: i32, point: vec3f, first: i32, stretch: f32, given: vec2f) -> vec2f {
+  var shadow = given;
+  for (var index = first; index < i32(params.tapCount); index++) {
     let metres = farShadeTap(params, index) * stretch;
-    let away = params.dir * (metres / params.cellSize);
-    var tap = spot;
-    tap.at += away / spot.scale;
-    if (!farShadeInside(params, tap.at)) {
-      tap = farShadeFinest(params, spot.level, point.xz + away);
-    }
-    let ground = farShadeGround(params, farShadeQuad(atlas, params, tap), tap.at);
-    if (ground > FAR_SHADE_NO_GROUND) {
-      // Scaling both numbers keeps the shade, and makes depth comparable between the vertices of a triangle.
-      let gain = select(1.0, handOver / metres, sweeps);
-      shadow = farShadeDarker(shadow, gain * vec2f(ground - y - params.tanLower * metres, params.penumbra * metres + soft));
-    }
+    let tap = farShadeFinest(params, level, point.xz + params.dir * (metres / params.cellSize));
+    let code = farShadeBlendCodes(farShadeHeightCodes(farShadeQuad(atlas, params, tap)), fract(tap.at));
+    shadow = farShadeDarker(shadow, farShadeCast(params, code, point.y, metres, metres));
   }
-  return select(vec2f(-handOver, soft), shadow, shadow.x > FAR_SHADE_NO_GROUND);
+  return select(vec2f(-params.cellSize, params.soft), shadow, shadow.x > FAR_SHADE_NO_GROUND);
+}
+
+// Metres that the ray to the sun gains on the ground for each metre that it runs.
+fn farShadeClimb(params: FarShadeParams, spot: FarShadeSpot, quad: vec4u) -> f32 {
+  let codes = farShadeHeightCodes(quad);
+  let rise = dot(vec2f(codes.y - codes.x + codes.w - codes.z, codes.z - codes.x + codes.w - codes.y), params.dir);
+  return params.tanCentre - select(0.0, 0.5 * rise * params.heightStep / (params.cellSize * spot.scale), all(codes > vec4f()));
 }
 
 // Sunlight under the swept crowns of the finest level, `above` metres over the ground.
@@ -63,9 +56,7 @@ fn farShadeUnderCrowns(light: texture_2d_array<u32>, params: FarShadeParams, spo
   var height = above;
   if (top > 0.0 && above > 0.15 * top) {
     skip = saturate((above / top - 0.15) * 6.0) * (1.5 * params.cellSize + 0.5 * top);
-    let codes = farShadeHeightCodes(quad);
-    let rise = dot(vec2f(codes.y - codes.x + codes.w - codes.z, codes.z - codes.x + codes.w - codes.y), params.dir);
-    height += skip * (params.tanCentre - select(0.0, 0.5 * rise * params.heightStep / params.cellSize, all(codes > vec4f())));
+    height += skip * farShadeClimb(params, spot, quad);
   }
   let beyond = xz + params.dir * (skip / params.cellSize);
   let sheared = farShadeSheared(params, 0, beyond);
@@ -81,43 +72,63 @@ fn farShadeUnderCrowns(light: texture_2d_array<u32>, params: FarShadeParams, spo
 
 // Sunlight through a forest too far to resolve, taken as crowns scattered at random. They cover twice the mean of their
 // discs' profile, and a slanting ray meets their sides too, which equal their tops in area where trees are 10 m tall.
-fn farShadeUnderForest(params: FarShadeParams, quad: vec4u, at: vec2f, above: f32) -> f32 {
+fn farShadeUnderForest(params: FarShadeParams, spot: FarShadeSpot, quad: vec4u, above: f32) -> f32 {
   let top = max(farShadeHighestTop(quad), 0.1);
-  let slant = length(vec2f(1.0, top / (10.0 * max(params.tanCentre, 0.05))));
-  return exp(-2.0 * farShadeCover(quad, at) * slant * (1.0 - smoothstep(0.15, 0.6, above / top)));
+  let slant = length(vec2f(1.0, top / (10.0 * max(farShadeClimb(params, spot, quad), 0.05))));
+  // Up among the crowns, which narrow to their tops, one tree's worth of the cover is the point's own.
+  let below = saturate(1.0 - above / top);
+  let own = saturate(4.0 - 4.0 * below) * top * top / (4.5 * pow(params.cellSize * spot.scale, 2.0));
+  return exp(-2.0 * max(farShadeCover(quad, spot.at) - own, 0.0) * slant * below * below);
 }
 
-// One texel holds the occlusion at all four corners of its block, so one read interpolates.
-fn farShadeSky(light: texture_2d_array<u32>, params: FarShadeParams, spot: FarShadeSpot, above: f32) -> f32 {
-  let place = farShadeQuarter(params, spot.level + 1, farShadeAround(params, spot).xy);
-  let occlusion = farShadeBlend(unpack4x8unorm(textureLoad(light, place.xy, place.z, 0).x), fract(0.5 * spot.at));
-  // The skyline sinks as one climbs: half of the occlusion is gone 400 m up.
-  return 1.0 - occlusion / (1.0 + above * above / 160000.0);
-}
-
-fn farShadeOnLevel(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, params: FarShadeParams, level: i32, point: vec3f) -> vec4f {
+// A level with its sweep. The usual loads come first and with no branch between them, so that they wait together.
+fn farShadeWithSweep(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, params: FarShadeParams, level: i32, point: vec3f) -> vec4f {
   let spot = farShadeSpot(params, level, point.xz);
-  let quad = farShadeQuad(atlas, params, spot);
+  let around = farShadeAround(params, spot);
+  let texels = vec2f(params.taps0.x, params.sweepTap) / params.cellSize;
+  var tap = spot;
+  tap.at += params.dir * texels.x;
+  let sheared = farShadeSheared(params, level, point.xz + params.dir * (texels.y * spot.scale));
+  let skyPlace = farShadeQuarter(params, level + 1, around.xy);
+  let quad = farShadeLoad(atlas, around, level);
+  let tapQuad = farShadeLoad(atlas, farShadeAround(params, tap), level);
+  let sweepQuad = farShadeLoad(light, farShadeAround(params, sheared), level);
+  let skyCorners = textureLoad(light, skyPlace.xy, skyPlace.z, 0).x;
+
   let ground = farShadeGround(params, quad, spot.at);
-  let shadow = farShadeShadow(atlas, light, params, spot, vec3f(point.x, max(point.y, ground), point.z));
   let known = ground > FAR_SHADE_NO_GROUND;
-  let above = select(0.0, max(point.y - ground, 0.0), known);
+  let y = max(point.y, ground);
+  let above = select(0.0, y - ground, known);
+  let metres = texels * (params.cellSize * spot.scale);
+  let swept = farShadeSwept(params, sweepQuad, sheared.at);
+  let shadow = farShadeDarker(
+    farShadeCast(params, swept.x, y, metres.y, metres.y + swept.y),
+    farShadeCast(params, farShadeBlendCodes(farShadeHeightCodes(tapQuad), fract(tap.at)), y, metres.x, metres.x));
+  // One texel holds the occlusion at all four corners of its block. The skyline sinks as one climbs: half of the
+  // occlusion is gone 400 m up.
+  let occlusion = farShadeBlend(unpack4x8unorm(skyCorners), fract(0.5 * spot.at)) / (1.0 + above * above / 160000.0);
+
   var canopy = 1.0;
-  if (params.hasTrees > 0.0) {
-    if (params.sweeps == 0.0) {
-      let blob = farShadeFinest(params, level, point.xz + params.dir * (params.blobOffset / params.cellSize));
-      canopy = 1.0 - farShadeCover(farShadeQuad(atlas, params, blob), blob.at);
-    } else if (known && level == 0) {
+  if (known && params.hasTrees > 0.0) {
+    if (level == 0) {
       canopy = farShadeUnderCrowns(light, params, spot, quad, point.xz, above);
-    } else if (known) {
-      canopy = farShadeUnderForest(params, quad, spot.at, above);
+    } else {
+      canopy = farShadeUnderForest(params, spot, quad, above);
     }
   }
-  var sky = 1.0;
-  if (params.sweeps > 0.0) {
-    sky = select(1.0, farShadeSky(light, params, spot, above), known);
+  return vec4f(farShadeTaps(atlas, params, level, vec3f(point.x, y, point.z), 1, spot.scale, shadow), canopy, select(1.0, 1.0 - occlusion, known));
+}
+
+// A level with `sweep: false`: the taps alone, and the canopy's cover moved down-sun.
+fn farShadeWithTaps(atlas: texture_2d_array<u32>, params: FarShadeParams, level: i32, point: vec3f) -> vec4f {
+  let spot = farShadeSpot(params, level, point.xz);
+  let y = max(point.y, farShadeGround(params, farShadeQuad(atlas, params, spot), spot.at));
+  var cover = 0.0;
+  if (params.hasTrees > 0.0) {
+    let blob = farShadeFinest(params, level, point.xz + params.dir * (params.blobOffset / params.cellSize));
+    cover = farShadeCover(farShadeQuad(atlas, params, blob), blob.at);
   }
-  return vec4f(shadow, canopy, sky);
+  return vec4f(farShadeTaps(atlas, params, level, vec3f(point.x, y, point.z), 0, 1.0, vec2f(FAR_SHADE_NO_GROUND, 1.0)), 1.0 - cover, 1.0);
 }
 
 // The level that shades a place; the fraction is how far it has faded into the next. Past the last there is no shade.
@@ -150,7 +161,11 @@ fn farShadeTerrainAt(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>,
   for (var index = 0; index <= i32(share > 0.0); index++) {
     var next = vec4f(-params.cellSize, params.soft, 1.0, 1.0);
     if (i32(level) + index < i32(params.levels)) {
-      next = farShadeOnLevel(atlas, light, params, i32(level) + index, point);
+      if (params.sweeps > 0.0) {
+        next = farShadeWithSweep(atlas, light, params, i32(level) + index, point);
+      } else {
+        next = farShadeWithTaps(atlas, params, i32(level) + index, point);
+      }
     }
     if (index > 0) {
       next = farShadeCrossFade(terrain, next, share);

@@ -38,13 +38,15 @@ struct FarShadeParams {
   hasTrees: f32,
   // Metres up-sun at which `sweep: false` reads the canopy.
   blobOffset: f32,
+  // Metres up-sun at which the finest level's sweep is read, and the number of taps into the atlas.
+  sweepTap: f32,
   tapCount: f32,
   strength: f32,
   canopy: f32,
-  near: vec2f,
   kill: f32,
   fade: f32,
   cloudHeight: f32,
+  near: vec2f,
   // 0: no clouds. 1: one map. 2: a repeating map.
   cloudMode: f32,
   // From local x and z to the cloud map's 0..1.

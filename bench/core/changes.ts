@@ -1,4 +1,4 @@
-import { createFarShade } from 'far-shade';
+import { createFarShade, type Tile } from 'far-shade';
 import {
   type Context,
   columns,
@@ -79,24 +79,21 @@ async function flight(context: Context): Promise<Row> {
   const ahead = tilesAround(context.quick ? 2 : 16);
   const shade = shadeWith(context, ahead);
   let written = 0;
-  let due: ReturnType<typeof tileAt>[] = [];
-  const { fly } = await context.measure(
-    {
-      fly: {
-        before(turn) {
-          due = [];
-          for (; written < (turn * 5 * 16) / 256; written++) due.push(tileAt(8 + (written >> 4), (written & 15) - 8));
-        },
-        run(turn) {
-          shade.setCamera([5 * turn, 1500, 0]);
-          shade.setSun(sunVector(100 + turn / 100, 8));
-          for (const tile of due) shade.write(tile);
-          shade.upload();
-        },
-      },
-    },
-    { rounds: 4000, warmUp: 1000, seconds: 10 },
-  );
+  const fly: Timing = { main: [], gpu: [], passes: [] };
+  const [frames, warmUp] = context.quick ? [3, 0] : [9000, 2000];
+  for (let frame = 0; frame < frames; frame++) {
+    const due: Tile[] = [];
+    for (; written < (frame * 5 * 16) / 256; written++) due.push(tileAt(8 + (written >> 4), (written & 15) - 8));
+    const encoder = context.device.createCommandEncoder();
+    const start = performance.now();
+    shade.setCamera([5 * frame, 1500, 0]);
+    shade.setSun(sunVector(100 + frame / 100, 8));
+    for (const tile of due) shade.write(tile);
+    shade.upload(encoder);
+    if (frame >= warmUp) fly.main.push(1000 * (performance.now() - start));
+    context.device.queue.submit([encoder.finish()]);
+    await context.device.queue.onSubmittedWorkDone();
+  }
   const { dropped } = shade.stats.tiles;
   shade.dispose();
   return row(
@@ -183,5 +180,5 @@ async function start({ device, measure, quick }: Context): Promise<Row> {
 export const changes: Suite = async (context) => {
   const rows = [...(await sunMoves(context)), await stillFrames(context), await flight(context), await jump(context)];
   table('What a change costs', [...rows, ...(await millionTrees(context)), await start(context)]);
-  note('Main is the calls and the submit; GPU is the compute pass.');
+  note('Main is the calls and the submit, but in flight the encoder is the host’s. GPU is the compute pass.');
 };

@@ -49,8 +49,32 @@ test('mountains beyond the finest window take sky within 16 uploads, under const
 
 test('a change recomputes the sky only as far as it can be seen', () => {
   const shade = shadeOver([], { cells: 256, cellSize: 200, levels: 1 });
+  shade.write(squareOf(flat(0), 51200, 51200));
+  settle(shade);
   shade.write(tileOf(flat(0), -25000, -25000, 400, 2));
   let pages = 0;
   while (shade.upload()) pages += shade.stats.lastUpload.skyPages;
   expect(pages).toBe(4);
+});
+
+test('the first ground, and the ground after a jump or a clearing, have their whole sky at once', async () => {
+  const shade = shadeOver([], { levels: 2 });
+  const points = pointsOn(hills, 200, 150);
+  const arrivals = [
+    () => shade.write(squareOf(hills)),
+    () => {
+      shade.setCamera([90000, 0, 0]);
+      shade.upload();
+      shade.setCamera([0, 0, 0]);
+    },
+    () => {
+      shade.erase();
+      shade.write(squareOf(hills));
+    },
+  ];
+  for (const arrive of arrivals) {
+    arrive();
+    expect(mean((await look(shade, points)).sky)).toBeLessThan(0.92);
+    expect(shade.upload()).toBe(false);
+  }
 });

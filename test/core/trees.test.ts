@@ -117,6 +117,27 @@ test('a far forest keeps its mean cover, and about the shade that it has close b
   expect(mean(near.canopy)).toBeLessThan(0.7);
 });
 
+test('far off, a lone tree keeps its sunny side, and a wood on a slope that faces the sun is lighter', async () => {
+  const wood = pointsOn(flat(0), 1200, 250, 5).map(([x, , z]) => ({ x, z, r: 3, height: 14 }));
+  const fromAfar = (tile, points) => {
+    const shade = shadeOver(tile);
+    shade.setCamera([0, 0, 480]);
+    return look(shade, points, sun(90, 8));
+  };
+  const lone = await fromAfar(meadow([{ ...tree, x: 64 }]), [
+    [66, 8, 0],
+    [64, 19, 0],
+  ]);
+  expect(Math.min(...lone.canopy)).toBeGreaterThan(0.99);
+  const slope = (x) => -0.5 * x;
+  const points = pointsOn(slope, 1500, 130);
+  const [near, far] = [
+    await look(shadeOver(meadow(wood, slope)), points, sun(90, 8)),
+    await fromAfar(meadow(wood, slope), points),
+  ];
+  expect(Math.abs(mean(far.canopy) - mean(near.canopy))).toBeLessThan(0.08);
+});
+
 test('packed trees and trees on the GPU shade as objects do', async () => {
   const trees = pointsOn(flat(0), 200, 120, 6).map(([x, , z], i) => ({
     x: Math.round(8 * x) / 8,

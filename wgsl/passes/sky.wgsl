@@ -1,6 +1,5 @@
 // uses ../atlas.wgsl
-// The share of sky that terrain hides from every second texel. A workgroup takes a quarter of a page, and one page in
-// each 4 × 4 is visited, so that sixteen dispatches cover an area.
+// The share of sky that terrain hides from every second texel. A workgroup takes a quarter of a page.
 
 const MAX_LEVELS = 6;
 // Each has twelve taps.
@@ -13,6 +12,8 @@ struct Sky {
   pages: array<vec4i, MAX_LEVELS>,
   // Metres to the farthest ground that counts.
   reach: f32,
+  // One page in each `stride` × `stride` is visited.
+  stride: i32,
 }
 
 @group(0) @binding(0) var<uniform> job: Sky;
@@ -68,7 +69,7 @@ fn occlusionAt(level: i32, xz: vec2f) -> f32 {
 @compute @workgroup_size(9, 9)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) lane: vec3u, @builtin(local_invocation_index) mine: u32) {
   let level = i32(group.z);
-  let page = job.pages[level].xy + 4 * vec2i(group.xy / 2u);
+  let page = job.pages[level].xy + job.stride * vec2i(group.xy / 2u);
   if (any(page > job.pages[level].zw)) {
     return;
   }
