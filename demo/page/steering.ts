@@ -59,16 +59,9 @@ export class Steering {
     const turnsHead = (event: PointerEvent): boolean => this.style === 'fly' && event.isPrimary && event.button === 0;
     canvas.addEventListener('pointerdown', (event) => this.choosePivot(turnsHead(event)), { capture: true });
     canvas.addEventListener('wheel', () => this.choosePivot(false), { capture: true, passive: true });
-    addEventListener('keydown', (event) => {
-      const { code, target, ctrlKey, metaKey } = event;
-      // Arrows belong to whichever control has the focus, and letters to text.
-      const taken = code.startsWith('Arrow') ? 'input, select' : 'input:is([type=text], [type=number])';
-      if (!(code in KEYS) || ctrlKey || metaKey || (target as Element).matches(taken)) return;
-      // A menu with the focus would otherwise jump to the entry that starts with this letter.
-      event.preventDefault();
-      this.held.add(code);
-    });
-    addEventListener('keyup', ({ code }) => this.held.delete(code));
+    // Keys are taken on their way down, since the panel stops them from bubbling.
+    addEventListener('keydown', (event) => this.press(event), { capture: true });
+    addEventListener('keyup', ({ code }) => this.held.delete(code), { capture: true });
     addEventListener('blur', () => this.held.clear());
   }
 
@@ -104,6 +97,16 @@ export class Steering {
       controls.update(0);
     }
     return true;
+  }
+
+  private press(event: KeyboardEvent): void {
+    const { code, target, ctrlKey, metaKey } = event;
+    // Arrows belong to whichever control has the focus, and letters to text.
+    const taken = code.startsWith('Arrow') ? 'input, select' : 'input:is([type=text], [type=number])';
+    if (!(code in KEYS) || ctrlKey || metaKey || (target as Element).matches(taken)) return;
+    // A menu with the focus would otherwise jump to the entry that starts with this letter.
+    event.preventDefault();
+    this.held.add(code);
   }
 
   private altitude(): number {
