@@ -6,7 +6,7 @@ import { createCamera, type Settings, World } from '../demo/scene/world.js';
 
 /**
  * The demo at full detail, at its opening view, with all its terrain loaded. It needs no DOM and no worker.
- * The page's renderer has `antialias: true`. `frame` calls `renderer.updateFrame()` itself.
+ * It smooths its own edges, so the renderer needs no `antialias`. `frame` calls `renderer.updateFrame()` itself.
  */
 export async function demoScene(
   renderer: WebGPURenderer,

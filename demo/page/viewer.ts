@@ -25,7 +25,7 @@ export class Viewer {
     if (!adapter) return;
     const device = await adapter.requestDevice({ requiredFeatures: [...adapter.features] as GPUFeatureName[] });
     const onSoftware = adapter.info.isFallbackAdapter;
-    const renderer = await new WebGPURenderer({ canvas, device, antialias: !onSoftware }).init();
+    const renderer = await new WebGPURenderer({ canvas, device }).init();
     return isSupported(renderer) ? new Viewer(renderer, device, onSoftware, camera, settings) : undefined;
   }
 

@@ -15,7 +15,7 @@ export interface Detail {
   atlas: Partial<Options>;
 }
 
-export const FULL_DETAIL: Detail = { cells: 64, split: 2.2, meshTrees: 200, shadowMap: 2048, mirror: true, atlas: {} };
+export const FULL_DETAIL: Detail = { cells: 64, split: 2.2, meshTrees: 270, shadowMap: 2048, mirror: true, atlas: {} };
 
 /** For software adapters. The atlas reaches as far, with a sixteenth of the texels. */
 export const LOW_DETAIL: Detail = {

@@ -52,7 +52,7 @@ export function groundMaterial({ ground, grain, eye, lakeLevel, treeDistance }: 
   const steep = level.oneMinus().add(face.x.mul(0.1)).add(face.z.mul(0.13)).add(fine.x.mul(0.05)).add(convex.mul(0.2));
   const rock = smoothstep(0.28, 0.35, steep.add(bareness));
   const snowiness = altitude.sub(1950).div(1400).clamp(-1, 0.5);
-  const snow = smoothstep(-0.03, 0.03, snowiness.sub(steep).sub(convex.mul(0.25)));
+  const snow = smoothstep(-0.03, 0.03, snowiness.sub(steep).sub(convex.mul(0.25)).add(face.w.mul(0.12)));
   const woods = smoothstep(0.1, 0.6, surface.z.add(middle.w.mul(asCanopy).mul(0.5)));
   const depth = lakeLevel.sub(height);
   const shore = smoothstep(-0.9, -0.1, depth.add(fine.x.mul(1.5)));
@@ -66,11 +66,11 @@ export function groundMaterial({ ground, grain, eye, lakeLevel, treeDistance }: 
     face.x.mul(0.9).add(face.w.mul(0.4)).add(convex).add(0.5).saturate(),
   );
   const stone = mix(color(0x8d8a86), cliff, smoothstep(0.12, 0.26, steep));
-  const crowns = forestColor(broad.x, height, middle.w.add(0.5)).mul(middle.w.mul(0.9).add(0.8));
+  const crowns = forestColor(broad.x, height, middle.w.add(0.5), 0.35).mul(middle.w.mul(0.9).add(0.8));
   const water = mix(color(0x3c7f78), color(0x0c3547), smoothstep(0, 12, depth));
 
   let albedo = mix(grass, stone, rock).mul(fine.x.mul(0.35).add(fine.w.mul(0.25)).add(1));
-  albedo = mix(albedo, mix(color(0x5a6232), crowns, asCanopy), woods);
+  albedo = mix(albedo, mix(color(0x5a6232), crowns, asCanopy), woods.mul(mix(surface.z, 1, asCanopy)));
   albedo = mix(albedo, color(0xe9edf2), snow);
   albedo = mix(albedo, color(0x7d7a62), shore);
   material.colorNode = mix(albedo, water, smoothstep(-0.2, 1.5, depth));

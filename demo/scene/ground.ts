@@ -55,7 +55,7 @@ export class Ground {
     this.position = positionGeometry.mul(size.div(cells)).add(vec3(origin.x, height, origin.y));
     this.woods = textureLoad(this.surfaces, ivec2(texel)).z;
     const uv = texel.add(0.5).div(SLOTS * texels);
-    this.surface = texture(this.surfaces, uv.toVarying().setInterpolation('perspective', 'centroid'));
+    this.surface = texture(this.surfaces, uv.toVarying());
   }
 
   /** The grid, in cells, with a vertex at every `step`th. One more ring of vertices is folded down as a skirt. */

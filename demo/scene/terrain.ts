@@ -10,7 +10,7 @@ import {
 } from 'three/webgpu';
 import { LARGEST_PLANTED_PLOT } from '../land/generate.js';
 import type { Plot } from '../land/plot.js';
-import { Batch, type Patch } from './batch.js';
+import { Batch, type LAYERS, type Patch } from './batch.js';
 import { cardGeometry, coniferGeometry, photographConifer } from './conifer.js';
 import type { Detail } from './detail.js';
 import { Ground } from './ground.js';
@@ -20,8 +20,11 @@ import { cardMaterial, coniferMaterial } from './tree-materials.js';
 
 /** The most trees that one pass draws as cards, and as meshes. */
 const [MOST_CARDS, MOST_CONIFERS] = [300_000, 5000];
+/** A plot more than this many times its size away is drawn with half the vertices a side. Its surface stays as fine. */
+const FAR = 3.4;
 
 interface Drawn {
+  size: number;
   ground: Patch;
   groves: Patch[];
   /** Round the ground and its trees. */
@@ -37,7 +40,7 @@ export class Terrain extends Group {
   readonly lakeLevel = uniform(0);
   private readonly eye = uniform(new Vector3());
   private readonly ground: Ground;
-  private readonly groundCaster: Batch;
+  private readonly groundCasters = new Group();
   private readonly drawn = new Map<Plot, Drawn>();
   private nearestFirst: Drawn[] = [];
 
@@ -45,7 +48,7 @@ export class Terrain extends Group {
     super();
     const { eye, lakeLevel } = this;
     const ground = new Ground(renderer, cells);
-    const [grid, conifer, card] = [ground.grid(1), coniferGeometry(), cardGeometry()];
+    const [conifer, card] = [coniferGeometry(), cardGeometry()];
     const treeDistance = 1.6 * LARGEST_PLANTED_PLOT * split;
     const materials = {
       ground: groundMaterial({ ground, grain, eye, lakeLevel, treeDistance }),
@@ -55,16 +58,23 @@ export class Terrain extends Group {
     this.ground = ground;
     this.materials = materials;
 
-    const plots = (frustum: Frustum): Patch[] => this.plotsIn(frustum, Infinity).map((plot) => plot.ground);
     const trees = (from: number, to: number) => (frustum: Frustum) => this.grovesIn(frustum, from, to);
-    this.groundCaster = new Batch(grid, materials.ground, 'shadow', Ground.capacity, plots);
+    const groundBatches = (pass: keyof typeof LAYERS, step: number): Batch[] =>
+      [false, true].map(
+        (far) =>
+          new Batch(ground.grid(far ? 2 * step : step), materials.ground, pass, Ground.capacity, (frustum) =>
+            this.plotsIn(frustum, Infinity).flatMap((plot) =>
+              plot.distance > FAR * plot.size === far ? plot.ground : [],
+            ),
+          ),
+      );
     this.add(
-      this.groundCaster,
-      new Batch(grid, materials.ground, 'view', Ground.capacity, plots),
+      this.groundCasters.add(...groundBatches('shadow', 1)),
+      ...groundBatches('view', 1),
+      ...groundBatches('mirror', 2),
       new Batch(conifer, materials.conifer, 'view', MOST_CONIFERS, trees(0, meshTrees)),
       new Batch(card, materials.card, 'view', MOST_CARDS, trees(meshTrees, treeDistance)),
-      new Batch(ground.grid(2), materials.ground, 'mirror', Ground.capacity, plots),
-      new Batch(card, materials.card, 'mirror', MOST_CARDS, trees(0, treeDistance)),
+      new Batch(card, materials.card, 'mirror', MOST_CARDS, trees(0, 0.75 * treeDistance)),
       new Batch(card, materials.card, 'shadow', MOST_CARDS, trees(0, treeDistance)),
     );
   }
@@ -77,14 +87,20 @@ export class Terrain extends Group {
     }
     for (const plot of come) {
       const ground = this.ground.add(plot, this.lakeLevel.value - 20);
-      this.drawn.set(plot, { ground, groves: grovesOf(plot), box: roundCrowns(ground.box), distance: 0 });
+      this.drawn.set(plot, {
+        size: plot.size,
+        ground,
+        groves: grovesOf(plot),
+        box: roundCrowns(ground.box),
+        distance: 0,
+      });
     }
   }
 
   /** Ground casts into shadow maps only if `groundCasts`. */
   update(eye: Vector3, groundCasts: boolean): void {
     this.eye.value.copy(eye);
-    this.groundCaster.visible = groundCasts;
+    this.groundCasters.visible = groundCasts;
     for (const drawn of this.drawn.values()) drawn.distance = drawn.box.distanceToPoint(eye);
     this.nearestFirst = [...this.drawn.values()].sort((a, b) => a.distance - b.distance);
   }

@@ -19,11 +19,19 @@ const tree = attribute<'vec4'>('instance', 'vec4');
 /** Two numbers in 0..1 for each tree, from the low digits of its height. */
 const luck = tree.w.mul(vec2(37.1, 91.7)).fract();
 
-/** Dark spruce, with golden larch in patches and toward the tree line. `patch` is about 0, `pick` is in 0..1. */
-export function forestColor(patch: Node<'float'>, altitude: Node<'float'>, pick: Node<'float'>): Node<'vec3'> {
+/**
+ * Dark spruce, with golden larch in patches and toward the tree line. `patch` is about 0, and `pick` in 0..1 chooses
+ * the tree. More `blur` mixes the two, for a pixel that holds many trees.
+ */
+export function forestColor(
+  patch: Node<'float'>,
+  altitude: Node<'float'>,
+  pick: Node<'float'>,
+  blur = 0.08,
+): Node<'vec3'> {
   const larches = smoothstep(1350, 2100, altitude).mul(0.6).add(patch.mul(1.1)).add(0.1);
   const spruce = mix(color(0x294430), color(0x465c31), pick);
-  return mix(spruce, color(0x9a7d22), smoothstep(-0.08, 0.08, larches.sub(pick)));
+  return mix(spruce, color(0x9a7d22), smoothstep(-blur, blur, larches.sub(pick)));
 }
 
 function foliage(grain: Texture, exposure: Node<'float'>, normal: Node<'vec3'>): MeshLambertNodeMaterial {

@@ -1,4 +1,4 @@
-import { BasicShadowFilter, vec4 } from 'three/tsl';
+import { BasicShadowFilter, pass, vec4 } from 'three/tsl';
 import {
   ACESFilmicToneMapping,
   Color,
@@ -8,6 +8,7 @@ import {
   type NodeMaterial,
   NoToneMapping,
   PerspectiveCamera,
+  RenderPipeline,
   Scene,
   type WebGPURenderer,
 } from 'three/webgpu';
@@ -23,6 +24,7 @@ import { Quadtree } from './quadtree.js';
 import { shadeTile } from './shade-tiles.js';
 import { SHADOWS, type ShadowMode, type Shadows } from './shadows.js';
 import { Sky } from './sky.js';
+import { smoothEdges } from './smooth-edges.js';
 import { Terrain } from './terrain.js';
 
 /** The colour that sunlit ground gives to the light it sends back up. */
@@ -59,6 +61,7 @@ export class World {
   private readonly skyLight = new HemisphereLight();
   private readonly clouds = cloudTexture();
   private readonly balloon = new Balloon();
+  private readonly pipeline: RenderPipeline;
   private readonly terrain: Terrain;
   private readonly lake: Mesh;
   private readonly materials: NodeMaterial[];
@@ -79,6 +82,7 @@ export class World {
     this.lake = lakeMesh(grain, this.sky, detail.mirror ? camera : undefined);
     this.scene.add(this.terrain, this.lake, this.balloon, this.sky.dome, this.skyLight);
     this.scene.fogNode = this.sky.haze;
+    this.pipeline = new RenderPipeline(renderer, smoothEdges(pass(this.scene, camera).getTextureNode()));
     this.materials = [...Object.values(this.terrain.materials), ...this.balloon.materials];
     this.followSettings();
   }
@@ -109,7 +113,7 @@ export class World {
     this.balloon.update(seconds, camera, (x, z) => this.quadtree.heightAt(x, z));
     this.light.shadow.needsUpdate = true;
     shadows.update?.(seconds);
-    renderer.render(this.scene, camera);
+    this.pipeline.render();
   }
 
   private followSettings(): void {
