@@ -18,12 +18,19 @@ const camera = createCamera();
 const mountains = generatedLand(generateInWorkers());
 const settings: Settings = { ...fromHash(location.hash), land: mountains };
 
-const first = await Viewer.open(canvas, camera, settings);
+const first = await openViewer('This browser offers no WebGPU, so here is a picture of the demo.');
 if (first) run(first);
-else
-  showStill(
-    'This browser has no WebGPU, so here is a picture of the demo. Current Chrome, Edge, Firefox and Safari run it.',
-  );
+
+/** Where no viewer can be had, shows a picture and the reason. */
+async function openViewer(withoutGpu: string): Promise<Viewer | undefined> {
+  try {
+    const viewer = await Viewer.open(canvas, camera, settings);
+    if (viewer) return viewer;
+    showStill(withoutGpu);
+  } catch (error) {
+    showStill(`WebGPU would not start: ${(error as Error).message}`);
+  }
+}
 
 function run(viewer: Viewer): void {
   const steering = new Steering(camera, canvas, () => viewer.world.quadtree);
@@ -110,9 +117,9 @@ function run(viewer: Viewer): void {
     canvas.ariaBusy = 'true';
     showProgress('The GPU was reset. Starting again…');
     viewer.dispose();
-    const next = await Viewer.open(canvas, camera, settings);
+    const next = await openViewer('The GPU stopped and did not come back. Reload the page to try again.');
     showProgress('');
-    if (!next) return showStill('The GPU stopped and did not come back. Reload the page to try again.');
+    if (!next) return;
     viewer = next;
     lost = false;
     watchDevice();

@@ -111,7 +111,11 @@ export function valueAt(plot: Plot, vertexValue: typeof vertexHeight, x: number,
 /** A value for each of the mesh's vertices, in rows of constant z. */
 export function vertexGrid(plot: Plot, vertexValue: typeof vertexHeight): Float32Array {
   const side = plot.cells + 1;
-  return new Float32Array(side * side).map((_, at) => vertexValue(plot, at % side, Math.floor(at / side)));
+  const grid = new Float32Array(side * side);
+  for (let row = 0; row < side; row++) {
+    for (let column = 0; column < side; column++) grid[row * side + column] = vertexValue(plot, column, row);
+  }
+  return grid;
 }
 
 /** The least and the greatest of some heights, leaving out no-data. Without any, the first exceeds the second. */

@@ -11,7 +11,7 @@ export function acceptFiles(onFile: (file: File) => void): void {
       event.preventDefault();
       document.body.classList.toggle('dropping', type === 'dragover');
       const [file] = event.dataTransfer.files;
-      if (type === 'drop' && file) onFile(file);
+      if (type === 'drop' && file && !byId<HTMLDialogElement>('ask').open) onFile(file);
     });
   }
   const input = byId<HTMLInputElement>('file');

@@ -16,8 +16,11 @@ export function shadeTile(plot: Plot, lakeLevel: number): Tile {
 function crowns(trees: Float32Array): Float32Array {
   const packed = new Float32Array((trees.length / 3) * 5);
   for (let from = 0, to = 0; from < trees.length; from += 3, to += 5) {
-    const height = trees[from + 2];
-    packed.set([trees[from], trees[from + 1], CROWN_RADIUS * height, CROWN_STRENGTH, height], to);
+    packed[to] = trees[from];
+    packed[to + 1] = trees[from + 1];
+    packed[to + 2] = CROWN_RADIUS * trees[from + 2];
+    packed[to + 3] = CROWN_STRENGTH;
+    packed[to + 4] = trees[from + 2];
   }
   return packed;
 }
