@@ -58,15 +58,32 @@ export function axis(field: string, pair: unknown, index: 0 | 1, check: Check): 
 
 /** Fills `target` with a checked vector, and makes no garbage. */
 export function readVector(field: string, vector: Vector3Like, target: Float64Array): Float64Array {
-  const listed = isList(object(field, vector));
-  if (listed && (vector as ArrayLike<number>).length !== 3) refuse(field, '[x, y, z] or { x, y, z }', vector);
-  for (let index = 0; index < 3; index++) {
-    const value = (vector as unknown as Record<string, number>)[listed ? index : 'xyz'[index]];
-    if (!Number.isFinite(value)) refuse(`${field}.${'xyz'[index]}`, 'a finite number', value);
-    target[index] = value;
+  // Each shape has a path of its own: a load that sees both would box its numbers.
+  const expected = 'three numbers, as [x, y, z] or { x, y, z }';
+  if (isList(vector)) {
+    if (
+      vector.length !== 3 ||
+      typeof vector[0] !== 'number' ||
+      typeof vector[1] !== 'number' ||
+      typeof vector[2] !== 'number'
+    )
+      refuse(field, expected, vector);
+    target.set(vector);
+  } else {
+    const { x, y, z } = object(field, vector);
+    if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') refuse(field, expected, vector);
+    target[0] = x;
+    target[1] = y;
+    target[2] = z;
+  }
+  for (let axis = 0; axis < 3; axis++) {
+    if (!Number.isFinite(target[axis])) refuse(`${field}.${'xyz'[axis]}`, 'a finite number', target[axis]);
   }
   return target;
 }
+
+export const sameVector = (a: Float64Array, b: Float64Array): boolean =>
+  a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
 
 export function readArea(field: string, area: Area): Box {
   const minX = finite('originX', object(field, area).originX);

@@ -1,8 +1,8 @@
 import { Bindings } from './bindings.js';
-import { readArea, refuse, share } from './checks.js';
+import { readArea, refuse, sameVector, share } from './checks.js';
 import { readClouds } from './clouds.js';
 import { Gpu } from './gpu.js';
-import { createKnobs, knobsToSun, sunToKnobs } from './knobs.js';
+import { createKnobs, knobsToSun, SunKnobs } from './knobs.js';
 import { type Options, resolveOptions } from './options.js';
 import { Params } from './params.js';
 import { Prober } from './probe.js';
@@ -33,6 +33,7 @@ export function createFarShade(device: GPUDevice, options: Options = {}, host?: 
   const sun = new Bearing();
   let fade: number | undefined;
   const knobs = createKnobs(settings, sun);
+  const sunKnobs = new SunKnobs(knobs, settings.sunFade);
   const params = new Params(settings, knobs);
   const bindings = new Bindings(gpu, textures, params);
   const viewpoint = new Viewpoint(settings);
@@ -47,7 +48,7 @@ export function createFarShade(device: GPUDevice, options: Options = {}, host?: 
   }
 
   function aim(): void {
-    sunToKnobs(sun.aim(towardSun, viewpoint.frame, settings.minTan), fade, settings, knobs);
+    sunKnobs.write(sun.aim(towardSun, viewpoint.frame, settings.minTan), fade);
   }
 
   return {
@@ -67,6 +68,8 @@ export function createFarShade(device: GPUDevice, options: Options = {}, host?: 
     setSun(direction, givenFade) {
       checkAlive('setSun');
       readSun('towardSun', direction, given);
+      // Arithmetic can box numbers, and a still frame must allocate nothing.
+      if (sameVector(given, towardSun) && givenFade === fade && sunKnobs.areUntouched) return;
       fade = givenFade === undefined ? givenFade : share('fade', givenFade);
       towardSun.set(given);
       aim();

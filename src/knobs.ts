@@ -16,14 +16,31 @@ export function createKnobs({ strength, canopy, near }: Settings, sun: Bearing):
   };
 }
 
-/** Storing a number can box it, so a knob that is already right is left alone. */
-export function sunToKnobs(sun: Bearing, fade: number | undefined, { sunFade }: Settings, knobs: Knobs): void {
-  const dir = knobs.dir.value;
-  const faded = fade ?? smoothstep(sunFade[0], sunFade[1], sun.trueTan / Math.sqrt(1 + sun.trueTan * sun.trueTan));
-  if (dir.x !== sun.x) dir.x = sun.x;
-  if (dir.y !== sun.z) dir.y = sun.z;
-  if (knobs.tan.value !== sun.tan) knobs.tan.value = sun.tan;
-  if (knobs.fade.value !== faded) knobs.fade.value = faded;
+/** Writes the sun's knobs, and knows whether they still hold what it wrote. */
+export class SunKnobs {
+  private readonly written = new Float64Array(4).fill(Number.NaN);
+
+  constructor(
+    private readonly knobs: Knobs,
+    private readonly sunFade: readonly number[],
+  ) {}
+
+  get areUntouched(): boolean {
+    const { dir, tan, fade } = this.knobs;
+    const { written } = this;
+    return (
+      dir.value.x === written[0] && dir.value.y === written[1] && tan.value === written[2] && fade.value === written[3]
+    );
+  }
+
+  write({ x, z, tan, trueTan }: Bearing, fade: number | undefined): void {
+    const { knobs, sunFade, written } = this;
+    knobs.dir.value.x = written[0] = x;
+    knobs.dir.value.y = written[1] = z;
+    knobs.tan.value = written[2] = tan;
+    knobs.fade.value = written[3] =
+      fade ?? smoothstep(sunFade[0], sunFade[1], trueTan / Math.sqrt(1 + trueTan * trueTan));
+  }
 }
 
 /** A host may turn `dir` and `tan` itself, in place of calling `setSun`. */

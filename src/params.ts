@@ -19,7 +19,7 @@ export class Params {
     const { values } = this;
     for (const name of ['cells', 'cellSize', 'levels', 'heightStep', 'bias', 'soft'] as const)
       values[P[name]] = settings[name];
-    values[P.heightBase] = settings.heightFloor - settings.heightStep;
+    values[P.zeroCode] = 1 - settings.heightFloor / settings.heightStep;
     values[P.curvature] = 0.5 / settings.planetRadius;
     values[P.sweeps] = +settings.sweep;
     // The last tap goes into the sweep, which knows of all ground beyond it. It must stay within a window's margin.

@@ -31,10 +31,12 @@ const MOST_GROUPS = 32768;
 
 /** Lists the dirty pages and the parts of tiles on them, for the scatter and gather passes. */
 export class Rebuilder {
-  /** For each page of the level in hand, its place in the batch. */
-  private readonly slots: Int32Array;
+  /** For each dirty page of the level in hand, where its record is in the work list. */
+  private readonly records: Int32Array;
+  /** The batch: where its pages' records start, their number, and the slots of scratch that they have taken. */
   private firstPage = 0;
   private pageCount = 0;
+  private slotCount = 0;
   /** For each grove of the batch: its index, and the workgroup after its last. */
   private readonly groves: number[] = [];
   private groups = 0;
@@ -47,14 +49,15 @@ export class Rebuilder {
     private readonly world: World,
     private readonly work: WorkList,
   ) {
-    this.slots = new Int32Array(world.levels[0].pages ** 2);
+    this.records = new Int32Array(world.levels[0].pages ** 2);
   }
 
   /** Dispatches the rebuilding of all dirty texels, coarse levels first. Returns the number of pages. */
   run(): number {
     const { levels, stubs, tilesWithCanopy } = this.world;
     const total = levels.reduce((sum, level) => sum + level.dirtyPages, 0);
-    const most = Math.min(total, tilesWithCanopy ? scratchSlots(this.settings) : MOST_GROUPS);
+    const slots = tilesWithCanopy ? scratchSlots(this.settings) : Infinity;
+    this.firstPage = this.work.reserve(total * Page.WORDS, Page.WORDS);
     for (let index = levels.length - 1; index >= 0; index--) {
       const level = levels[index];
       if (!level.dirtyPages) continue;
@@ -62,29 +65,29 @@ export class Rebuilder {
       if (stubs.size && level.hasExposed) this.dispatchBatch();
       const end = Math.floor(level.dirty.maxZ / PAGE) + 1;
       for (let row = Math.floor(level.dirty.minZ / PAGE); row < end; ) {
+        // Any page of a band may turn out to need a slot.
+        let room = Math.min(slots - this.slotCount, MOST_GROUPS - this.pageCount);
         this.firstRow = row;
-        for (let count = this.pageCount; row < end && count + level.dirtyInRow[row] <= most; )
-          count += level.dirtyInRow[row++];
+        while (row < end && level.dirtyInRow[row] <= room) room -= level.dirtyInRow[row++];
         this.lastRow = row - 1;
-        if (row > this.firstRow) this.addBand(level, most);
-        if (row < end) this.dispatchBatch();
+        if (row > this.firstRow) this.addBand(level);
+        else this.dispatchBatch();
       }
     }
     this.dispatchBatch();
     return total;
   }
 
-  private addBand(level: Level, most: number): void {
+  private addBand(level: Level): void {
     const { work, firstRow, lastRow } = this;
     const { dirty } = level;
-    if (this.pageCount === 0) this.firstPage = work.reserve(most * Page.WORDS, Page.WORDS);
     const { u32 } = work;
     for (let row = firstRow; row <= lastRow; row++) {
       for (let column = (dirty.minX / PAGE) | 0; column * PAGE <= dirty.maxX; column++) {
         const page = row * level.pages + column;
         if (level.rows[page] === 0) continue;
-        const at = this.firstPage + this.pageCount * Page.WORDS;
-        this.slots[page] = this.pageCount++;
+        const at = this.firstPage + this.pageCount++ * Page.WORDS;
+        this.records[page] = at;
         u32[at + Page.corner] = column * PAGE;
         u32[at + Page.corner + 1] = row * PAGE;
         u32[at + Page.columns] = level.columns[page];
@@ -92,6 +95,7 @@ export class Rebuilder {
         u32[at + Page.level] = level.index;
         u32[at + Page.exposed] = level.exposed[page];
         u32[at + Page.firstPiece] = END;
+        u32[at + Page.slot] = NO_SLOT;
       }
     }
 
@@ -151,7 +155,7 @@ export class Rebuilder {
         u32[at + Piece.kind] = kind;
         u32[at + Piece.samples] = tile.address + (grid ? tile.heightWords : 0);
         f32[at + Piece.strength] = grid ? grid.strength : 0;
-        const link = this.firstPage + this.slots[page] * Page.WORDS + Page.firstPiece;
+        const link = this.records[page] + Page.firstPiece;
         u32[at + Piece.next] = u32[link];
         u32[link] = at / Piece.WORDS;
       }
@@ -175,7 +179,7 @@ export class Rebuilder {
         const page = row * level.pages + column;
         const dirty =
           level.rows[page] & pageBits(row, minZ, maxZ) && level.columns[page] & pageBits(column, minX, maxX);
-        work.u32[at++] = dirty ? this.slots[page] : NO_SLOT;
+        work.u32[at++] = dirty ? this.slotOf(page) : NO_SLOT;
         needed ||= dirty !== 0;
       }
     }
@@ -202,6 +206,13 @@ export class Rebuilder {
     this.groves.push(at / Grove.WORDS, this.groups);
   }
 
+  private slotOf(page: number): number {
+    const { u32 } = this.work;
+    const at = this.records[page] + Page.slot;
+    if (u32[at] === NO_SLOT) u32[at] = this.slotCount++;
+    return u32[at];
+  }
+
   private dispatchBatch(): void {
     if (this.pageCount === 0) return;
     const { work, groves, groups } = this;
@@ -216,6 +227,7 @@ export class Rebuilder {
     u32[job + Batch.groveGroups] = groups;
     if (groups) work.dispatch(scatterShader, job, Math.min(groups, MOST_GROUPS), Math.ceil(groups / MOST_GROUPS), 1);
     work.dispatch(gatherShader, job, 1, 4, this.pageCount);
-    this.pageCount = this.groups = groves.length = 0;
+    this.firstPage += this.pageCount * Page.WORDS;
+    this.pageCount = this.slotCount = this.groups = groves.length = 0;
   }
 }

@@ -33,9 +33,10 @@ export class Store {
 
   /** `coming` is the words of this tile and of those right behind it, so that the buffer grows once for all. */
   add(tile: TileRecord, coming: number): void {
-    if (!this.allocate(tile)) {
+    // Tiles that lie together go in one write.
+    if (!this.allocate(tile, coming) && !this.allocate(tile, tile.words)) {
       this.relocate(this.used + coming);
-      this.allocate(tile);
+      this.allocate(tile, tile.words);
     }
     this.tiles.add(tile);
     this.used += tile.words;
@@ -83,10 +84,11 @@ export class Store {
     else free.splice(next, 0, tile.address, end);
   }
 
-  private allocate(tile: TileRecord): boolean {
+  /** Takes the start of the first free range of at least `words`. */
+  private allocate(tile: TileRecord, words: number): boolean {
     const { free } = this;
     for (let range = 0; range < free.length; range += 2) {
-      if (free[range + 1] - free[range] < tile.words) continue;
+      if (free[range + 1] - free[range] < words) continue;
       tile.address = free[range];
       free[range] += tile.words;
       if (free[range] === free[range + 1]) free.splice(range, 2);

@@ -1,5 +1,5 @@
 import { type Box, contains, emptyBox, extend } from './box.js';
-import { finite, readVector } from './checks.js';
+import { finite, readVector, sameVector } from './checks.js';
 import { Frame } from './frame.js';
 import type { Settings } from './options.js';
 import { FAR_SHADE_MARGIN, FarShadeParams as P, FAR_SHADE_PAGE as PAGE } from './shaders.generated.js';
@@ -40,8 +40,7 @@ export class Viewpoint {
 
   setCamera(position: Vector3Like): void {
     readVector('camera', position, given);
-    if (this.hasCamera && given[0] === this.camera[0] && given[1] === this.camera[1] && given[2] === this.camera[2])
-      return;
+    if (this.hasCamera && sameVector(given, this.camera)) return;
     for (const value of given) finite('camera', value);
     this.camera.set(given);
     this.hasCamera = this.changed = true;

@@ -85,7 +85,7 @@ fn farShadeBlendCodes(codes: vec4f, share: vec2f) -> f32 {
 }
 
 fn farShadeMetres(params: FarShadeParams, code: f32) -> f32 {
-  return select(FAR_SHADE_NO_GROUND, code * params.heightStep + params.heightBase, code > 0.0);
+  return select(FAR_SHADE_NO_GROUND, (code - params.zeroCode) * params.heightStep, code > 0.0);
 }
 
 fn farShadeHeightCodes(texels: vec4u) -> vec4f {

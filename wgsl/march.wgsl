@@ -154,23 +154,21 @@ fn farShadeCrossFade(fine: vec4f, coarse: vec4f, share: f32) -> vec4f {
   return terrain;
 }
 
+fn farShadeOnLevel(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, params: FarShadeParams, level: i32, point: vec3f) -> vec4f {
+  if (level >= i32(params.levels)) {
+    return vec4f(-params.cellSize, params.soft, 1.0, 1.0);
+  }
+  if (params.sweeps > 0.0) {
+    return farShadeWithSweep(atlas, light, params, level, point);
+  }
+  return farShadeWithTaps(atlas, params, level, point);
+}
+
 fn farShadeTerrainAt(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, params: FarShadeParams, point: vec3f) -> vec4f {
   let level = farShadeLevel(params, point.xz);
-  let share = fract(level);
-  var terrain = vec4f();
-  for (var index = 0; index <= i32(share > 0.0); index++) {
-    var next = vec4f(-params.cellSize, params.soft, 1.0, 1.0);
-    if (i32(level) + index < i32(params.levels)) {
-      if (params.sweeps > 0.0) {
-        next = farShadeWithSweep(atlas, light, params, i32(level) + index, point);
-      } else {
-        next = farShadeWithTaps(atlas, params, i32(level) + index, point);
-      }
-    }
-    if (index > 0) {
-      next = farShadeCrossFade(terrain, next, share);
-    }
-    terrain = next;
+  var terrain = farShadeOnLevel(atlas, light, params, i32(level), point);
+  if (fract(level) > 0.0) {
+    terrain = farShadeCrossFade(terrain, farShadeOnLevel(atlas, light, params, i32(level) + 1, point), fract(level));
   }
   return terrain;
 }

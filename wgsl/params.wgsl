@@ -15,8 +15,8 @@ struct FarShadeParams {
   camera: vec2f,
   cellSize: f32,
   levels: f32,
-  // Metres = code × heightStep + heightBase.
-  heightBase: f32,
+  // Metres = (code − zeroCode) × heightStep, which rounds alike with or without a fused multiply-add.
+  zeroCode: f32,
   heightStep: f32,
   // Toward the sun: x and z, then the tangents of its centre's and its lower limb's elevations.
   dir: vec2f,

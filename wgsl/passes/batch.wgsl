@@ -1,5 +1,5 @@
 // uses ../atlas.wgsl stored.wgsl
-// What the two passes that rebuild dirty pages share. Each page of a batch has a slot of scratch, two words a texel:
+// What the two passes that rebuild dirty pages share. Each page with trees has a slot of scratch, two words a texel:
 // the cover, and the canopy top's code over its opacity.
 
 struct Batch {
@@ -9,6 +9,7 @@ struct Batch {
   groveGroups: u32,
 }
 
+const NO_SLOT = 0xffffffffu;
 // Scratch units in a fully covered texel. Coarse levels sum millions of small shares, so it is fine-grained.
 const FULL_COVER = 1048576.0;
 

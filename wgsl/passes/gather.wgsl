@@ -22,6 +22,7 @@ struct Page {
   // 1 where the window has just moved over it, so that what it holds is from another lap.
   exposed: u32,
   firstPiece: u32,
+  slot: u32,
 }
 
 // The part of a tile that lies on one page.
@@ -64,7 +65,7 @@ fn holds(columns: u32, rows: u32, texel: vec2u) -> bool {
 // No data, and a height that the atlas cannot hold, are code 0.
 fn sampleCode(index: u32) -> f32 {
   let bits = store[index];
-  let code = (bitcast<f32>(select(0u, bits, isNumber(bits))) - params.heightBase) / params.heightStep;
+  let code = clamp(bitcast<f32>(select(0u, bits, isNumber(bits))), -1e30, 1e30) / params.heightStep + params.zeroCode;
   return select(0.0, code, isNumber(bits) && code > 0.5 && code < FAR_SHADE_TOP_CODE + 0.5);
 }
 
@@ -161,8 +162,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   for (var index = 0u; index < 4u; index++) {
     let texel = block + vec2u(index & 1u, index >> 1u);
     var trees = Texel();
-    if (job.groveGroups > 0u) {
-      let word = scratchIndex(id.z, texel);
+    if (page.slot != NO_SLOT) {
+      let word = scratchIndex(page.slot, texel);
       trees = Texel(0.0, f32(scratch[word]) / FULL_COVER, scratch[word + 1u]);
       if (trees.cover > 0.0 || trees.crown > 0u) {
         scratch[word] = 0u;

@@ -1,7 +1,6 @@
 // uses batch.wgsl
 // A thread for each tree blends its crown into the scratch of the dirty pages that it touches.
 
-const NO_SLOT = 0xffffffffu;
 const TREES_PER_GROUP = 128u;
 
 // One tile's trees on one level.
