@@ -48,7 +48,7 @@ function run(viewer: Viewer): void {
   addEventListener('resize', () => viewer.resize());
   addEventListener('hashchange', followLink);
   followLink();
-  if (viewer.onSoftware) showMessage('No GPU was found, so the demo runs in software, at low detail.');
+  if (viewer.onSoftware) showMessage('No GPU was found, so the demo runs in software, at low detail.', 20);
 
   let lost = false;
   let then = performance.now();
@@ -105,8 +105,8 @@ function run(viewer: Viewer): void {
   async function share(): Promise<void> {
     history.replaceState(null, '', toHash({ ...settings, pose: poseOf(camera) }));
     await navigator.clipboard.writeText(location.href).then(
-      () => showMessage('The link is copied.'),
-      () => showMessage('The link is in the address bar.'),
+      () => showMessage('The link is copied.', 5),
+      () => showMessage('The link is in the address bar.', 5),
     );
   }
 

@@ -9,10 +9,14 @@ function show(id: string, text: string): void {
   if (line.textContent !== text) line.textContent = text;
 }
 
-/** Stays until it is clicked or replaced. An empty text takes it away. */
-export function showMessage(text: string): void {
+let expiry: ReturnType<typeof setTimeout> | undefined;
+
+/** Stays until it is clicked or replaced, or for so many seconds. An empty text takes it away. */
+export function showMessage(text: string, seconds?: number): void {
   show('message', text);
   byId('message').onclick = () => showMessage('');
+  clearTimeout(expiry);
+  if (seconds) expiry = setTimeout(() => showMessage(''), 1000 * seconds);
 }
 
 /** What is being waited for. An empty text takes it away. */

@@ -4,8 +4,10 @@ import { type Detail, FULL_DETAIL, LOW_DETAIL } from '../scene/detail.js';
 import { type Settings, World } from '../scene/world.js';
 import type { Costs } from './modes.js';
 
-/** The most pixels to draw: on a GPU, and on a software adapter. */
-const [MOST_PIXELS, MOST_SOFTWARE_PIXELS] = [2560 * 1440, 720 * 405];
+/** The most pixels to draw: on a GPU, and on a software adapter while things change and once they rest. */
+const PIXELS = { gpu: 2560 * 1440, draft: 640 * 360, still: 1440 * 810 };
+/** Milliseconds without a change, after which a software adapter draws a sharp frame. */
+const REST = 1000;
 
 /** One GPU device's life: its renderer and its world. What must outlive a lost device belongs to the caller. */
 export class Viewer {
@@ -13,6 +15,8 @@ export class Viewer {
   /** Whether the canvas is behind what was asked for. */
   private stale = true;
   private drawing = false;
+  private changedAt = 0;
+  private drawnAt = 0;
   private readonly detail: Detail;
 
   /** Resolves to `undefined` where there is no WebGPU. */
@@ -39,6 +43,7 @@ export class Viewer {
   ) {
     this.detail = onSoftware ? LOW_DETAIL : FULL_DETAIL;
     this.world = new World(renderer, this.detail, camera, settings);
+    renderer.setSize(1, 1, false);
     this.resize();
   }
 
@@ -50,13 +55,11 @@ export class Viewer {
   /** Says that the camera or a setting has changed. */
   invalidate(): void {
     this.stale = true;
+    this.changedAt = performance.now();
   }
 
   resize(): void {
     const { clientWidth: width, clientHeight: height } = this.renderer.domElement;
-    const most = this.onSoftware ? MOST_SOFTWARE_PIXELS : MOST_PIXELS;
-    this.renderer.setPixelRatio(Math.min(devicePixelRatio, Math.sqrt(most / (width * height))));
-    this.renderer.setSize(width, height, false);
     this.camera.aspect = width / height;
     // An upright screen would otherwise see only a sliver of the view.
     this.camera.zoom = Math.min(1, Math.sqrt(this.camera.aspect / 1.3));
@@ -68,8 +71,14 @@ export class Viewer {
   async frame(seconds: number): Promise<Costs | undefined> {
     const { world } = this;
     const start = performance.now();
-    if (world.stream()) this.invalidate();
-    if (this.onSoftware && (this.drawing || !this.stale)) return;
+    const swapped = world.stream();
+    // Drawing in software takes the cores that generate terrain, so while that loads, frames are few.
+    const spares = this.onSoftware && world.quadtree.missing > 0 && (this.drawing || start < this.drawnAt + 2 * REST);
+    if (swapped && !spares) this.invalidate();
+    if (this.drawing) return;
+    const resting = !this.busy && start > this.changedAt + REST;
+    const resized = this.fit(this.onSoftware ? PIXELS[resting ? 'still' : 'draft'] : PIXELS.gpu);
+    if (this.onSoftware && !this.stale && !resized) return;
 
     this.stale = false;
     this.drawing = this.onSoftware;
@@ -88,8 +97,19 @@ export class Viewer {
       while (world.quadtree.missing === 0 && shade?.upload()) this.invalidate();
       await this.device.queue.onSubmittedWorkDone();
       this.drawing = false;
+      this.drawnAt = performance.now();
     }
     return { gpu: (await timing)?.delta, mainThread, memory };
+  }
+
+  /** Sizes the drawing buffer to the canvas, within so many pixels. Returns whether that changed it. */
+  private fit(pixels: number): boolean {
+    const { clientWidth, clientHeight, width, height } = this.renderer.domElement;
+    const scale = Math.min(devicePixelRatio, Math.sqrt(pixels / (clientWidth * clientHeight)));
+    const [newWidth, newHeight] = [clientWidth, clientHeight].map((side) => Math.max(Math.round(side * scale), 1));
+    if (newWidth === width && newHeight === height) return false;
+    this.renderer.setSize(newWidth, newHeight, false);
+    return true;
   }
 
   dispose(): void {

@@ -49,12 +49,12 @@ export class Balloon extends Group {
 
   /** Circles ahead of the camera, and finds a new place there once the camera has left it far behind. */
   update(seconds: number, camera: Camera, heightAt: (x: number, z: number) => number): void {
-    const ahead = camera.localToWorld(new Vector3(70, 0, -340)).setY(0);
+    const ahead = camera.localToWorld(new Vector3(85, 0, -320)).setY(0);
     if (!this.home || this.home.distanceTo(ahead) > 2000) this.home = ahead;
     const angle = seconds / 18;
     const x = this.home.x + CIRCUIT_RADIUS * Math.sin(angle);
     const z = this.home.z + CIRCUIT_RADIUS * (1 - Math.cos(angle));
-    this.position.set(x, (heightAt(x, z) || 0) + 45 + 6 * Math.sin(seconds / 7), z);
+    this.position.set(x, (heightAt(x, z) || 0) + 55 + 6 * Math.sin(seconds / 7), z);
     this.rotation.y = angle / 2;
   }
 }

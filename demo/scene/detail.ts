@@ -19,8 +19,8 @@ export const FULL_DETAIL: Detail = { cells: 64, split: 2.2, meshTrees: 270, shad
 
 /** For software adapters. The atlas reaches as far, with a sixteenth of the texels. */
 export const LOW_DETAIL: Detail = {
-  cells: 24,
-  split: 0.7,
+  cells: 32,
+  split: 0.8,
   meshTrees: 0,
   shadowMap: 512,
   mirror: false,

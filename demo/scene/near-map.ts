@@ -7,6 +7,7 @@ const [REACH, DEPTH] = [280, 450];
 export function castNearMap(light: DirectionalLight): void {
   light.castShadow = true;
   light.shadow.bias = -0.0008;
+  light.shadow.normalBias = (2 * REACH) / light.shadow.mapSize.x;
   Object.assign(light.shadow.camera, { left: -REACH, right: REACH, bottom: -REACH, top: REACH, far: 2 * DEPTH });
 }
 

@@ -29,6 +29,8 @@ export interface Shadows {
   groundCasts?: boolean;
   /** Runs before each frame, once the light and the camera are in place. */
   update?(seconds: number): void;
+  /** Frees what disposing of the light does not. */
+  dispose?(): void;
 }
 
 /** The four ways that the demo compares. */
@@ -72,7 +74,10 @@ export const SHADOWS = {
       cascades.updateFrustums();
       for (const { shadow } of cascades.lights) if (shadow) shadow.needsUpdate = true;
     };
-    return { maps: CASCADE_ENDS.length, groundCasts: true, update };
+    const dispose = (): void => {
+      for (const { shadow } of cascades.lights) shadow?.dispose();
+    };
+    return { maps: CASCADE_ENDS.length, groundCasts: true, update, dispose };
   },
 
   none: (): Shadows => ({ maps: 0 }),

@@ -14,7 +14,7 @@ export interface Viewpoint {
 export const VIEWPOINTS = {
   'Lake at evening': { pose: [-8200, 1390, 18500, 125, 0], hours: 16.55 },
   'Mirror lake': { pose: [-16900, 1310, 500, 5, 2], hours: 16.5 },
-  'Balloon meadow': { pose: [6200, 1379, -18100, 35, 1], hours: 15.4 },
+  'Balloon meadow': { pose: [6200, 1440, -18100, 35, -2], hours: 13.5 },
   'The horn': { pose: [4700, 1453, -7300, 125, 1], hours: 16.7 },
   'Larch gorge': { pose: [15500, 1475, -9100, 5, 0], hours: 16.5 },
   'Shore pasture': { pose: [-13900, 1283, -700, -40, 2], hours: 16.6 },

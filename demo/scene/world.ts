@@ -132,6 +132,7 @@ export class World {
 
   private setShadows(mode: ShadowMode): void {
     this.shadows?.shade?.dispose();
+    this.shadows?.dispose?.();
     this.light?.removeFromParent().dispose();
     this.light = new DirectionalLight();
     this.light.shadow.mapSize.setScalar(this.detail.shadowMap);
