@@ -46,6 +46,16 @@ export function object<T>(field: string, value: T): T {
   return typeof value === 'object' && value !== null ? value : refuse(field, 'an object', value);
 }
 
+export function checkFunction(field: string, value: unknown): void {
+  if (typeof value !== 'function') refuse(field, 'a function', value);
+}
+
+export function checkNames(field: string, given: object, names: readonly string[]): void {
+  for (const name of Object.keys(object(field, given))) {
+    if (!names.includes(name)) refuse(field, `only ${names.join(', ')}`, name);
+  }
+}
+
 export function isList(value: unknown): value is ArrayLike<number> {
   return typeof value === 'object' && typeof (value as ArrayLike<number> | null)?.length === 'number';
 }

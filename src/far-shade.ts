@@ -1,8 +1,8 @@
 import { Bindings } from './bindings.js';
-import { readArea, refuse, sameVector, share } from './checks.js';
+import { checkFunction, readArea, refuse, sameVector, share } from './checks.js';
 import { readClouds } from './clouds.js';
 import { Gpu } from './gpu.js';
-import { createKnobs, knobsToSun, SunKnobs } from './knobs.js';
+import { checkKnobs, createKnobs, knobsToSun, SunKnobs } from './knobs.js';
 import { type Options, resolveOptions } from './options.js';
 import { Params } from './params.js';
 import { Prober } from './probe.js';
@@ -97,6 +97,7 @@ export function createFarShade(device: GPUDevice, options: Options = {}, host?: 
       if (encoder !== undefined && typeof encoder?.beginComputePass !== 'function')
         refuse('encoder', 'a GPUCommandEncoder', encoder);
       if (gpu.fault) return false;
+      checkKnobs(knobs);
       knobsToSun(knobs, sun);
       params.values[P.fade] = knobs.fade.value;
       const worked = uploader.run(sun, encoder);
@@ -105,6 +106,7 @@ export function createFarShade(device: GPUDevice, options: Options = {}, host?: 
     },
     probe(points) {
       checkAlive('probe');
+      checkKnobs(knobs);
       return prober.probe(points, bindings.clouds);
     },
     exposure(points, suns, exposureOptions = {}) {
@@ -113,7 +115,7 @@ export function createFarShade(device: GPUDevice, options: Options = {}, host?: 
     },
     onWindows(listener) {
       checkAlive('onWindows');
-      if (typeof listener !== 'function') refuse('listener', 'a function', listener);
+      checkFunction('listener', listener);
       uploader.listeners.set(listener, '');
       viewpoint.changed = true;
       return () => void uploader.listeners.delete(listener);

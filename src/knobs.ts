@@ -55,6 +55,19 @@ export function knobsToSun({ dir, tan }: Knobs, sun: Bearing): void {
   if (tan.value !== sun.tan) sun.tan = sun.trueTan = finite('knobs.tan', tan.value);
 }
 
+export function checkKnobs({ strength, canopy, near, kill, fade }: Knobs): void {
+  if (Number.isFinite(strength.value + canopy.value + near.value.x + near.value.y + kill.value + fade.value)) return;
+  const values = {
+    strength: strength.value,
+    canopy: canopy.value,
+    'near.x': near.value.x,
+    'near.y': near.value.y,
+    kill: kill.value,
+    fade: fade.value,
+  };
+  for (const [name, value] of Object.entries(values)) finite(`knobs.${name}`, value);
+}
+
 /** The knobs that act without an `upload`. */
 export function describeKnobs(knobs: Knobs, values: Float32Array): void {
   values[P.strength] = knobs.strength.value;

@@ -1,4 +1,4 @@
-import { between, type Check, finite, isList, object, positive, refuse, share, whole } from './checks.js';
+import { between, type Check, checkNames, finite, isList, object, positive, refuse, share, whole } from './checks.js';
 import { MAX_LEVELS } from './shaders.generated.js';
 
 export interface Options {
@@ -93,8 +93,6 @@ export function resolveOptions(given: Options, limits: GPUSupportedLimits): Sett
     tileBudget: between('tileBudget', given.tileBudget ?? 32 * 2 ** 20, 16, largestBuffer(limits)),
     planetRadius: planetRadius === Infinity ? planetRadius : positive('planetRadius', planetRadius),
   };
-  for (const name of Object.keys(given)) {
-    if (!Object.hasOwn(settings, name)) refuse('options', `only ${Object.keys(settings).join(', ')}`, name);
-  }
+  checkNames('options', given, Object.keys(settings));
   return Object.freeze(settings);
 }

@@ -1,4 +1,4 @@
-import { FARTHEST, finite, isList, object, refuse } from './checks.js';
+import { checkNames, FARTHEST, finite, isList, refuse } from './checks.js';
 import type { Frame } from './frame.js';
 import type { Gpu, Resources } from './gpu.js';
 import type { Settings } from './options.js';
@@ -63,7 +63,8 @@ export class Prober {
     const offsets = this.offsetsOf(points);
     const count = offsets.length / 3;
     const bearings = readSuns(suns).map((sun) => new Bearing().aim(sun, frame, settings.minTan));
-    const { weights, aboveGround = false } = object('options', options);
+    checkNames('options', options, ['weights', 'aboveGround']);
+    const { weights, aboveGround = false } = options;
     if (weights && weights.length !== bearings.length)
       refuse('weights', `${bearings.length} numbers, one for each sun`, weights);
     const factors = bearings.map((_, sun) => (weights ? finite(`weights[${sun}]`, weights[sun]) : 1));

@@ -7,7 +7,6 @@ import {
   DROPPED,
   DROPPED_TREES,
   END,
-  ERASED,
   ERASED_TREES,
   Grove,
   gatherShader,
@@ -117,8 +116,7 @@ export class Rebuilder {
     }
     if (this.world.stubs.size === 0) return;
     for (const tile of this.world.erased) {
-      this.addPieces(level, tile, ERASED, tile.area, 0);
-      if (tile.hasCanopy) this.addPieces(level, tile, ERASED_TREES, tile.area, 0);
+      if (tile.hasCanopy) this.addPieces(level, tile, ERASED_TREES, tile.bounds, 1);
     }
   }
 

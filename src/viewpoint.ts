@@ -82,7 +82,7 @@ export class Viewpoint {
     this.z = (box.minZ + box.maxZ) / 2;
   }
 
-  /** Keeps at full resolution all tiles if they fit, else the recent ones, else as many as fit beside the last. */
+  /** Keeps the recent tiles at full resolution, or the last if they do not fit, and as many others as it can. */
   private follow(last: Box): void {
     const { cells, cellSize } = this.settings;
     const reach = (cells / 2 - FAR_SHADE_MARGIN - Math.min(32, cells / 16)) * cellSize;
@@ -91,12 +91,13 @@ export class Viewpoint {
     )
       return;
     const fits = (box: Box): boolean => Math.max(box.maxX - box.minX, box.maxZ - box.minZ) <= cells * cellSize;
-    this.moveTo(fits(this.all) ? this.all : this.recent);
-    if (fits(this.all) || fits(this.recent)) return;
+    const { all, recent } = this;
+    this.moveTo(fits(all) ? all : recent);
+    const kept = fits(recent) ? recent : last;
     const near = (centre: number, min: number, max: number): number =>
       max - min > 2 * reach ? (min + max) / 2 : Math.max(max - reach, Math.min(min + reach, centre));
-    this.x = near(this.x, last.minX, last.maxX);
-    this.z = near(this.z, last.minZ, last.maxZ);
+    this.x = near(this.x, kept.minX, kept.maxX);
+    this.z = near(this.z, kept.minZ, kept.maxZ);
   }
 
   windows(): LevelWindow[] {

@@ -143,10 +143,13 @@ export class World {
       this.mark(tile);
     };
     const makeRoom = (words: number): void => {
-      if (store.used + words <= store.budget || store.used === 0) return;
+      // What can never fit is let go after this upload, so no other tile need go for it.
+      const room =
+        words > store.budget ? Math.min(store.budget, this.gpu.largestBuffer / 4 - words) : store.budget - words;
+      if (store.used <= room) return;
       store.flush();
       settle();
-      this.drop(Math.min(store.budget - words, store.budget * (1 - BATCH)));
+      this.drop(Math.min(room, store.budget * (1 - BATCH)));
     };
 
     let coming = wordsOf(arrays) + this.sourceWords;
@@ -182,11 +185,13 @@ export class World {
     this.store.relocate(this.store.used);
   }
 
-  /** Distance counts in a tile's own cells, so the coarse tiles that the far levels need outlast fine ones. */
+  /** Distance counts in a tile's own cells, so the coarse tiles that the far levels need outlast fine ones. One that can never fit goes first. */
   private sortFarthestFirst(tiles: TileRecord[]): TileRecord[] {
     const { x, z } = this.viewpoint;
-    for (const tile of tiles)
-      tile.remoteness = distanceTo(tile.area, x, z) / Math.max(tile.cellSize, this.settings.cellSize);
+    for (const tile of tiles) {
+      const cells = distanceTo(tile.area, x, z) / Math.max(tile.cellSize, this.settings.cellSize);
+      tile.remoteness = tile.words > this.store.budget ? Number.MAX_VALUE : cells;
+    }
     return tiles.sort((a, b) => b.remoteness - a.remoteness || a.order - b.order);
   }
 

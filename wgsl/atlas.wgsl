@@ -96,6 +96,13 @@ fn farShadeGround(params: FarShadeParams, quad: vec4u, at: vec2f) -> f32 {
   return farShadeMetres(params, farShadeBlendCodes(farShadeHeightCodes(quad), fract(at)));
 }
 
+// As `farShadeBlendCodes`, but at the edge of the data the highest known texel stands for the missing ones.
+fn farShadeNearbyCode(quad: vec4u, at: vec2f) -> f32 {
+  let codes = farShadeHeightCodes(quad);
+  let code = farShadeBlendCodes(codes, fract(at));
+  return select(max(max(codes.x, codes.y), max(codes.z, codes.w)), code, code > 0.0);
+}
+
 fn farShadeCover(quad: vec4u, at: vec2f) -> f32 {
   return farShadeBlend(vec4f(quad & vec4u(255)), fract(at)) / 255.0;
 }

@@ -95,7 +95,7 @@ fn farShadeWithSweep(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>,
   let sweepQuad = farShadeLoad(light, farShadeAround(params, sheared), level);
   let skyCorners = textureLoad(light, skyPlace.xy, skyPlace.z, 0).x;
 
-  let ground = farShadeGround(params, quad, spot.at);
+  let ground = farShadeMetres(params, farShadeNearbyCode(quad, spot.at));
   let known = ground > FAR_SHADE_NO_GROUND;
   let y = max(point.y, ground);
   let above = select(0.0, y - ground, known);
@@ -122,7 +122,7 @@ fn farShadeWithSweep(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>,
 // A level with `sweep: false`: the taps alone, and the canopy's cover moved down-sun.
 fn farShadeWithTaps(atlas: texture_2d_array<u32>, params: FarShadeParams, level: i32, point: vec3f) -> vec4f {
   let spot = farShadeSpot(params, level, point.xz);
-  let y = max(point.y, farShadeGround(params, farShadeQuad(atlas, params, spot), spot.at));
+  let y = max(point.y, farShadeMetres(params, farShadeNearbyCode(farShadeQuad(atlas, params, spot), spot.at)));
   var cover = 0.0;
   if (params.hasTrees > 0.0) {
     let blob = farShadeFinest(params, level, point.xz + params.dir * (params.blobOffset / params.cellSize));

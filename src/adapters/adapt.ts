@@ -1,4 +1,4 @@
-import { FARTHEST, object, refuse } from '../checks.js';
+import { checkNames, FARTHEST, refuse } from '../checks.js';
 import type { FarShade, Tile } from '../index.js';
 import type { Attachment } from './attachment.js';
 import { CloudFollower } from './clouds.js';
@@ -9,8 +9,8 @@ const holders = new WeakMap<object, { attachment: Attachment<Classes>; unhook():
 
 /** Refuses an option that is misspelt, or whose `typeof` is not the one given. */
 export function checkTypes(options: object, types: Record<string, string>): void {
-  for (const [name, value] of Object.entries(object('options', options))) {
-    if (!Object.hasOwn(types, name)) refuse('options', `only ${Object.keys(types).join(', ')}`, name);
+  checkNames('options', options, Object.keys(types));
+  for (const [name, value] of Object.entries(options)) {
     const isLeftOut = value === undefined || (value === null && types[name] !== 'boolean');
     if (!isLeftOut && typeof value !== types[name]) refuse(name, `a value of type ${types[name]}`, value);
   }

@@ -1,7 +1,6 @@
-import { between, finite, positive, refuse, whole } from '../checks.js';
+import { between, checkNames, finite, positive, refuse, whole } from '../checks.js';
 import { ENCODINGS } from '../encodings.js';
 import type { RgbEncoding } from '../index.js';
-import { checkOptionNames } from './checks.js';
 import { fetchHeights, permanentError } from './elevation-image.js';
 import { createImageCache } from './image-cache.js';
 import { footprintOf, type Mosaic, mosaicAround, paste, resample } from './mercator.js';
@@ -42,7 +41,7 @@ const WIDEST_MOSAIC = 2048;
 
 /** A loader for `streamTerrain` that reads a server's Web Mercator elevation images and lays them out in true metres. */
 export function elevationTiles(options: ElevationTilesOptions): ElevationLoader {
-  checkOptionNames('elevationTiles', options, OPTION_NAMES);
+  checkNames('elevationTiles options', options, OPTION_NAMES);
   const { encoding, place, fetchOptions } = options;
   const urlOf = addressMaker(options.url);
   if (!Object.hasOwn(ENCODINGS, encoding)) refuse('encoding', "'terrarium' or 'terrain-rgb'", encoding);

@@ -1,6 +1,5 @@
-import { between, finite, readVector } from '../checks.js';
+import { between, checkNames, finite, readVector } from '../checks.js';
 import type { Vector3Like } from '../index.js';
-import { checkOptionNames } from './checks.js';
 import {
   axesAt,
   DEGREE,
@@ -63,7 +62,7 @@ const checkPosition = (near: Vector3Like): Vector => [...readVector('near', near
  * 0.006% at 100 km, where Web Mercator's, corrected at the centre, is off by 1.7% in the Alps.
  */
 export function createPlace(options: PlaceOptions): Place {
-  checkOptionNames('createPlace', options, ['latitude', 'longitude', 'geoidHeight']);
+  checkNames('createPlace options', options, ['latitude', 'longitude', 'geoidHeight']);
   const centre = checkGeographic(options);
   const geoidHeight = finite('geoidHeight', options.geoidHeight ?? 0);
   const { east, up, south } = axesAt(centre);

@@ -1,6 +1,5 @@
-import { between, refuse, whole } from '../checks.js';
+import { between, checkFunction, checkNames, refuse, whole } from '../checks.js';
 import type { FarShade, LevelWindow, Pair, Tile } from '../index.js';
-import { checkFunction, checkOptionNames } from './checks.js';
 import { createQuadtree, type QuadtreeOptions, type TileRequest } from './quadtree.js';
 
 /** What fills the requested square. */
@@ -83,7 +82,7 @@ const OPTION_NAMES: (keyof StreamOptions)[] = [
 export function streamTerrain(shade: FarShade, loadTile: LoadTile, options: StreamOptions = {}): TerrainStream {
   if (!shade?.onWindows) refuse('shade', 'a far shade', shade);
   checkFunction('loadTile', loadTile);
-  checkOptionNames('streamTerrain', options, OPTION_NAMES);
+  checkNames('streamTerrain options', options, OPTION_NAMES);
   const concurrency = whole('concurrency', options.concurrency ?? 6, 1, 1024);
   const retries = whole('retries', options.retries ?? 3, 0, 100);
   const retryDelay = between('retryDelay', options.retryDelay ?? 500, 0, LONGEST_DELAY);

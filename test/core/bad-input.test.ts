@@ -55,6 +55,7 @@ test.each([
   [/points: expected x, y, z triples/, (shade) => shade.probe([1, 2])],
   [/points\[1\]: .*got NaN/, (shade) => shade.probe([1, Number.NaN, 2])],
   [/suns\[1\]: expected a direction/, (shade) => shade.exposure([0, 0, 0], [0, 1, 0, 0, 0, 0])],
+  [/options: .*got "weight"/, (shade) => shade.exposure([0, 0, 0], [0, 1, 0], { weight: [1] })],
   [/weights: expected 1 numbers/, (shade) => shade.exposure([0, 0, 0], [0, 1, 0], { weights: [1, 2] })],
 ])('bad input throws at the call and changes nothing: %s', async (message, call) => {
   const shade = shadeOver(good, { cells: 64, sweep: false });
@@ -79,6 +80,14 @@ test.each([
   const audit = audited();
   expect(() => createFarShade(audit.device, options)).toThrow(message);
   expect(audit.made).toBe(0);
+});
+
+test('a knob that is not a number is named, and the tiles wait', () => {
+  const shade = shadeOver(good, { cells: 64, sweep: false });
+  shade.knobs.strength.value = Number.NaN;
+  expect(() => shade.upload()).toThrow(/knobs.strength: .*got NaN/);
+  shade.knobs.strength.value = 1;
+  expect(shade.upload()).toBe(true);
 });
 
 test('a promise of a device is not a device', () => {

@@ -132,6 +132,25 @@ test('a point under the ground is shaded as the ground above it', async () => {
   expect(mean(below.hill)).toBeGreaterThan(0.2);
 });
 
+test.each([true, false])(
+  'at the rim of the data too, a point under the ground is lifted (sweep: %s)',
+  async (sweep) => {
+    const shade = shadeOver(tileOf(flat(0), 1010, -500, 1000, 4), { sweep });
+    expect(
+      (
+        await look(
+          shade,
+          [
+            [1015, -10, 0],
+            [1500, -10, -495],
+          ],
+          sun(100, 4),
+        )
+      ).hill,
+    ).toEqual([1, 1]);
+  },
+);
+
 test('the same terrain 5,000 km out gives the same shade', async () => {
   const points = pointsOn(hills, 800, 250);
   const [here, there] = await Promise.all(

@@ -108,21 +108,58 @@ test.each(['an array', 'a buffer'])(
   },
 );
 
-test('a hill erased from over a dropped tile leaves no phantom', async () => {
-  const shade = shadeOver(squareOf(flat(0)), tight);
+test('erasing a tile takes no ground from the dropped tiles beside and beneath it', async () => {
+  const shade = shadeOver(world, tight);
+  const patch = tileOf(hills, 400, 400, 16, 16);
+  shade.write(patch);
   shade.upload();
-  const hill = tileOf(flat(100), 0, 0, 16, 16);
-  shade.write(hill);
-  expect((await look(shade, [[8, 0, 8]])).ground).toEqual([100]);
-  shade.erase(hill);
+  shade.remove(patch);
+  shade.erase({ originX: -448, originZ: -448, size: 64 });
+  const { ground, cover } = await look(shade, [
+    [408, 0, 408],
+    [-450, 0, -416],
+    [-416, 0, -382],
+    [-400, 0, -416],
+  ]);
+  expect(ground.map(Number.isNaN)).toEqual([false, false, false, true]);
+  expect(cover[3]).toBe(0);
+});
+
+test('a dropped tile keeps its rim when the camera flies there', async () => {
+  const shade = shadeOver(tileOf(flat(9), 406, -250, 500, 125), tight);
+  shade.upload();
+  shade.setCamera([500, 0, -150]);
   expect(
     (
       await look(shade, [
-        [8, 0, 8],
-        [24, 0, 8],
+        [408, 0, -100],
+        [500, 0, -248],
       ])
     ).ground,
-  ).toEqual([Number.NaN, 0]);
+  ).toEqual([9, 9]);
+});
+
+test('a tree that leaves takes its overhang from a dropped neighbour', async () => {
+  const shade = shadeOver(tileOf(flat(0), 0, -128, 256, 128, { canopies: [{ x: 100, z: 0, r: 5 }] }), tight);
+  const beside = tileOf(flat(0), -64, 0, 64, 1, { canopies: [{ x: -1, z: 32, r: 8 }] });
+  shade.write(beside);
+  const points = [
+    [4, 0, 32],
+    [100, 0, 0],
+  ];
+  expect((await look(shade, points)).cover[0]).toBeGreaterThan(0.8);
+  shade.write({ ...beside, canopies: [] });
+  expect((await look(shade, points)).cover).toEqual([0, 1]);
+});
+
+test('a tile larger than the budget pushes no other out', () => {
+  const shade = shadeOver(world.slice(0, 4), tight);
+  for (const size of [512, 516]) {
+    shade.upload();
+    shade.write(squareOf(hills, size));
+  }
+  shade.upload();
+  expect(shade.stats.tiles).toEqual({ stored: 4, waiting: 0, dropped: 2 });
 });
 
 test('with default options the GPU holds at most 36 MiB beside a store that starts at 1 MiB', () => {

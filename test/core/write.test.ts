@@ -100,6 +100,14 @@ test('without a camera the windows follow the tiles, and move only when one miss
   expect(shade.windows).toEqual(windows);
 });
 
+test('without a camera, the tile written last is shaded at full resolution', async () => {
+  const shade = shadeFor({ levels: 1 });
+  shade.write(tileOf(flat(0), 0, 0, 64, 16));
+  shade.upload();
+  shade.write(tileOf((x) => (x === 500 ? 30 : 0), 448, 0, 64, 16));
+  expect((await look(shade, [[480, 0, 32]], [1, 0.5, 0])).hill).toEqual([0]);
+});
+
 test('write makes no GPU object, and the dispatches do not grow with the tiles', () => {
   const counts = [1, 64].map((count) => {
     const audit = audited();

@@ -8,9 +8,8 @@ const CANOPY_GRID = 1u;
 // A dropped tile's heights and trees: the atlas is all that is left of them.
 const DROPPED = 2u;
 const DROPPED_TREES = 3u;
-// An erased tile's: the atlas must not be taken for what a dropped tile beneath it held.
-const ERASED = 4u;
-const ERASED_TREES = 5u;
+// Where an erased tile had trees, the atlas's canopy must not be taken for a dropped neighbour's.
+const ERASED_TREES = 4u;
 
 struct Page {
   // Texels from the window's corner.
@@ -107,14 +106,13 @@ fn remembered(page: Page, texel: vec2u) -> Texel {
     textureLoad(atlas, around.zw, level).x);
   let cover = farShadeCover(quad, spot.at);
   let crown = select(0u, crownWord(farShadeHighestTop(quad), min(1.0, 3.0 * cover)), cover > 0.0);
-  return Texel(farShadeBlendCodes(farShadeHeightCodes(quad), fract(spot.at)), cover, crown);
+  return Texel(farShadeNearbyCode(quad, spot.at), cover, crown);
 }
 
 fn rebuild(page: Page, texel: vec2u, trees: Texel) -> Texel {
   var result = trees;
   var best = vec2u();
   var dropped = vec2u();
-  var erased = vec2u();
   var kinds = 0u;
   for (var index = page.firstPiece; index != END; index = pieces[index].next) {
     if (!holds(pieces[index].columns, pieces[index].rows, texel)) {
@@ -134,11 +132,9 @@ fn rebuild(page: Page, texel: vec2u, trees: Texel) -> Texel {
       result.crown = max(result.crown, select(0u, crownWord(canopy.y * min(1.0, 2.0 * canopy.x), piece.strength), canopy.x > 0.0));
     } else if (piece.kind == DROPPED && outranks(piece.rank, dropped)) {
       dropped = piece.rank;
-    } else if (piece.kind == ERASED && outranks(piece.rank, erased)) {
-      erased = piece.rank;
     }
   }
-  let keepsHeight = outranks(dropped, best) && outranks(dropped, erased);
+  let keepsHeight = outranks(dropped, best);
   let keepsTrees = (kinds & ((1u << DROPPED_TREES) | (1u << ERASED_TREES))) == 1u << DROPPED_TREES;
   if (keepsHeight || keepsTrees) {
     let old = remembered(page, texel);
