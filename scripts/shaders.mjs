@@ -92,10 +92,9 @@ export function generateShaders() {
       lines.push(`export const ${name} = ${value};`);
     }
     for (const { name, size, members } of reflection.structs.filter(({ name }) => own.includes(`struct ${name} {`))) {
-      const offsets = members.map((member) => [member.name, member.offset / 4]);
-      lines.push(
-        `export const ${name} = ${JSON.stringify({ WORDS: size / 4, ...Object.fromEntries(offsets) })} as const;`,
-      );
+      // The compiler writes a const enum's numbers in place, so the members' names stay out of the bundle.
+      const offsets = members.map((member) => `${member.name} = ${member.offset / 4}`);
+      lines.push(`export const enum ${name} { WORDS = ${size / 4}, ${offsets.join(', ')} }`);
     }
     if (own.includes('@compute')) {
       const bindings = JSON.stringify(bindingsOf(reflection));

@@ -17,8 +17,12 @@ export class Params {
     private readonly knobs: Knobs,
   ) {
     const { values } = this;
-    for (const name of ['cells', 'cellSize', 'levels', 'heightStep', 'bias', 'soft'] as const)
-      values[P[name]] = settings[name];
+    values[P.cells] = settings.cells;
+    values[P.cellSize] = settings.cellSize;
+    values[P.levels] = settings.levels;
+    values[P.heightStep] = settings.heightStep;
+    values[P.bias] = settings.bias;
+    values[P.soft] = settings.soft;
     values[P.zeroCode] = 1 - settings.heightFloor / settings.heightStep;
     values[P.curvature] = 0.5 / settings.planetRadius;
     values[P.sweeps] = +settings.sweep;

@@ -38,7 +38,7 @@ export class Prober {
       count * FIELDS.length,
       (resources) => {
         work.setParams(params.current());
-        const job = work.job(Probe);
+        const job = work.job();
         work.u32[job + Probe.hasCamera] = +params.hasCamera;
         work.dispatch(probeShader, job, Math.ceil(count / POINTS_PER_GROUP), 1, 1, {
           ...resources,
@@ -88,7 +88,7 @@ export class Prober {
           if (!settings.sweep) values[P.daylight] = +(sun.trueTan > 0);
           work.setParams(values);
           if (values[P.daylight] > 0) sweepFrom(coarsest, values, work);
-          const job = work.job(Exposure);
+          const job = work.job();
           work.u32[job + Exposure.first] = weights ? 0 : index * count;
           work.f32[job + Exposure.weight] = factors[index];
           work.f32[job + Exposure.onGround] = +(aboveGround !== false);

@@ -215,7 +215,7 @@ export class Rebuilder {
     if (this.pageCount === 0) return;
     const { work, groves, groups } = this;
     const table = work.reserve(groups, 1);
-    const job = work.job(Batch);
+    const job = work.job();
     const { u32 } = work;
     for (let index = 0, group = 0; index < groves.length; index += 2) {
       while (group < groves[index + 1]) u32[table + group++] = groves[index];

@@ -56,7 +56,7 @@ export class SkySchedule {
   }
 
   private dispatch(work: WorkList, extent: Box, stride: number): number {
-    const job = work.job(Sky);
+    const job = work.job();
     const { u32 } = work;
     let count = 0;
     let width = 0;

@@ -134,7 +134,7 @@ export function heightSource(
   return {
     take,
     ingest(work) {
-      const job = work.job(Ingest);
+      const job = work.job();
       work.u32.set(samples, job + Ingest.samples);
       work.u32.set(first, job + Ingest.first);
       work.u32.set(strides, job + Ingest.strides);
@@ -180,7 +180,7 @@ export function treeSource(canopies: BufferCanopies, record: TileRecord, setting
 
   return {
     ingest(work) {
-      const job = work.job(TreeIngest);
+      const job = work.job();
       work.f32.set([minX, minZ, maxX, maxZ], job + TreeIngest.area);
       work.f32[job + TreeIngest.maxRadius] = maxRadius;
       work.u32[job + TreeIngest.first] = first;

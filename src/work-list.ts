@@ -42,9 +42,8 @@ export class WorkList {
   reserve(words: number, alignment: number): number {
     const at = Math.ceil(this.used / alignment) * alignment;
     this.used = at + words;
-    // A uniform binding spans a whole step, wherever it starts.
-    if (this.used + UNIFORM_STEP > this.u32.length) {
-      const grown = new Uint32Array(2 ** Math.ceil(Math.log2(this.used + UNIFORM_STEP)));
+    if (this.used > this.u32.length) {
+      const grown = new Uint32Array(2 ** Math.ceil(Math.log2(this.used)));
       grown.set(this.u32);
       this.u32 = grown;
       this.f32 = new Float32Array(grown.buffer);
@@ -53,13 +52,13 @@ export class WorkList {
   }
 
   /** Room for the uniform that a shader calls `job`. */
-  job(struct: { WORDS: number }): number {
-    return this.reserve(struct.WORDS, UNIFORM_STEP);
+  job(): number {
+    return this.reserve(UNIFORM_STEP, UNIFORM_STEP);
   }
 
   /** The parameters of the dispatches that follow. */
   setParams(values: Float32Array): void {
-    this.params = this.job(FarShadeParams);
+    this.params = this.reserve(FarShadeParams.WORDS, UNIFORM_STEP);
     this.f32.set(values, this.params);
   }
 
