@@ -46,6 +46,13 @@ export function object<T>(field: string, value: T): T {
   return typeof value === 'object' && value !== null ? value : refuse(field, 'an object', value);
 }
 
+/** Makes the check that a call begins with. */
+export function aliveCheck(isDisposed: () => boolean): (call: string) => void {
+  return (call) => {
+    if (isDisposed()) throw new Error(`far-shade: ${call} was called after dispose.`);
+  };
+}
+
 export function checkFunction(field: string, value: unknown): void {
   if (typeof value !== 'function') refuse(field, 'a function', value);
 }

@@ -1,5 +1,5 @@
 import { Bindings } from './bindings.js';
-import { checkFunction, readArea, refuse, sameVector, share } from './checks.js';
+import { aliveCheck, checkFunction, readArea, refuse, sameVector, share } from './checks.js';
 import { readClouds } from './clouds.js';
 import { Gpu } from './gpu.js';
 import { checkKnobs, createKnobs, knobsToSun, SunKnobs } from './knobs.js';
@@ -43,9 +43,7 @@ export function createFarShade(device: GPUDevice, options: Options = {}, host?: 
   uploader.run(sun, undefined);
 
   let disposed = false;
-  function checkAlive(call: string): void {
-    if (disposed) throw new Error(`far-shade: ${call} was called after dispose.`);
-  }
+  const checkAlive = aliveCheck(() => disposed);
 
   function aim(): void {
     sunKnobs.write(sun.aim(towardSun, viewpoint.frame, settings.minTan), fade);

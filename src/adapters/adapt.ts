@@ -1,4 +1,4 @@
-import { checkNames, FARTHEST, refuse } from '../checks.js';
+import { aliveCheck, checkNames, FARTHEST, refuse } from '../checks.js';
 import type { FarShade, Tile } from '../index.js';
 import type { Attachment } from './attachment.js';
 import { CloudFollower } from './clouds.js';
@@ -32,9 +32,7 @@ export function adapt<Own extends Classes>(
   let disposed = false;
   let readsEngine = false;
 
-  function checkAlive(call: string): void {
-    if (disposed) throw new Error(`far-shade: ${call} was called after dispose.`);
-  }
+  const checkAlive = aliveCheck(() => disposed);
 
   function unhook(): void {
     if (holders.get(engine.scene)?.attachment !== attachment) return;

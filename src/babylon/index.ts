@@ -9,7 +9,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { adapt, refuseWebGl } from '../adapters/adapt.js';
 import { Attachment } from '../adapters/attachment.js';
 import { termsCode } from '../adapters/stages.js';
-import { refuse } from '../checks.js';
+import { aliveCheck, refuse } from '../checks.js';
 import { createFarShade as createCore, type Options } from '../index.js';
 import { obstacle, shadeMaterials } from './plugin.js';
 import { Resources } from './resources.js';
@@ -108,7 +108,7 @@ export function createFarShade(scene: Scene, options: Options = {}): BabylonFarS
   });
 
   function bind(material: ShaderMaterial): () => void {
-    if (core.signal.aborted && !core.stats.fault) throw new Error('far-shade: bind was called after dispose.');
+    aliveCheck(() => core.signal.aborted && !core.stats.fault)('bind');
     if (typeof material?.setStorageBuffer !== 'function') refuse('material', 'a ShaderMaterial', material);
     const observer = material.onBindObservable.add(() => {
       resources.bindToMesh();

@@ -1,5 +1,6 @@
 import { renderGroup, uniform } from 'three/tsl';
 import { Matrix4, type Renderer, Vector2 } from 'three/webgpu';
+import { aliveCheck } from '../checks.js';
 import { createFarShade as createCore, type FarShade, type Options } from '../index.js';
 import { Attachment } from './attachment.js';
 import { NodeBindings } from './bindings.js';
@@ -41,9 +42,7 @@ export function createFarShade(renderer: Renderer, options?: Options): ThreeFarS
       : attachment.overrides(material, choice, builder);
   });
 
-  function checkAlive(call: string): void {
-    if (bindings.disposed) throw new Error(`far-shade: ${call} was called after dispose.`);
-  }
+  const checkAlive = aliveCheck(() => bindings.disposed);
 
   const additions: Omit<ThreeFarShade, keyof FarShade> & Partial<ThreeFarShade> = {
     attach(light, attachOptions = {}) {
