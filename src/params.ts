@@ -3,6 +3,7 @@ import { describeKnobs } from './knobs.js';
 import type { Settings } from './options.js';
 import { FarShadeParams as P } from './shaders.generated.js';
 import type { Knobs } from './types.js';
+import { fadeOf, zoneOf } from './viewpoint.js';
 
 /** The floats of `FarShadeParams`. Most are as of the last upload; knobs and clouds are live. */
 export class Params {
@@ -17,9 +18,16 @@ export class Params {
     private readonly knobs: Knobs,
   ) {
     const { values } = this;
-    values[P.cells] = settings.cells;
-    values[P.cellSize] = settings.cellSize;
-    values[P.levels] = settings.levels;
+    const { cells, cellSize, levels } = settings;
+    values[P.cells] = cells;
+    values[P.perWindow] = 1 / cells;
+    values[P.cellSize] = cellSize;
+    values[P.perCell] = 1 / cellSize;
+    values[P.levels] = levels;
+    values[P.perZone] = 1 / zoneOf(cells);
+    values[P.zoneInFades] = zoneOf(cells) / fadeOf(cells);
+    // The distance's range spans the coarsest window from corner to corner.
+    values[P.distanceUnit] = (1.5 * cellSize * cells * 4 ** (levels - 1)) / 4095 ** 2;
     values[P.heightStep] = settings.heightStep;
     values[P.bias] = settings.bias;
     values[P.soft] = settings.soft;
@@ -27,8 +35,9 @@ export class Params {
     values[P.curvature] = 0.5 / settings.planetRadius;
     values[P.sweeps] = +settings.sweep;
     // The last tap goes into the sweep, which knows of all ground beyond it. It must stay within a window's margin.
-    const reach = settings.sweep ? Math.min(Math.max(...settings.taps), 3 * settings.cellSize) : Infinity;
-    const taps = settings.taps.filter((tap) => tap < reach);
+    const texels = settings.taps.map((tap) => tap / cellSize);
+    const reach = settings.sweep ? Math.min(Math.max(...texels), 3) : Infinity;
+    const taps = texels.filter((tap) => tap < reach);
     values[P.sweepTap] = settings.sweep ? reach : 0;
     values[P.tapCount] = taps.length;
     values[P.fade] = knobs.fade.value;

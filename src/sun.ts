@@ -88,7 +88,7 @@ export class SweepLines {
   }
 
   describe(values: Float32Array, centreX: number, centreZ: number): void {
-    const { sweep, canopyHeight, canopyReach } = this.settings;
+    const { sweep, canopyHeight, canopyReach, cellSize } = this.settings;
     const { x, z, tan, trueTan } = this.sun;
     const radius = sweep ? SUN_RADIUS : 0;
     const tanAt = (offset: number): number => Math.tan(limit(Math.atan(tan) + offset, Math.atan(STEEPEST)));
@@ -98,7 +98,7 @@ export class SweepLines {
     values[P.tanLower] = tanAt(-radius);
     values[P.penumbra] = tanAt(radius) - tanAt(-radius);
     values[P.daylight] = sweep ? smoothstep(-radius, radius, Math.atan(trueTan)) : 1;
-    values[P.blobOffset] = tan > 0 ? Math.min(canopyHeight / tan, canopyReach) : canopyReach;
+    values[P.blobOffset] = (tan > 0 ? Math.min(canopyHeight / tan, canopyReach) : canopyReach) / cellSize;
     values[P.alongZ] = +this.alongZ;
     values[P.lineSlope] = this.slope;
     values[P.lineOffset] = this.lineAt(centreX, centreZ);

@@ -2,13 +2,18 @@ import { type Box, contains, emptyBox, extend } from './box.js';
 import { finite, readVector, sameVector } from './checks.js';
 import { Frame } from './frame.js';
 import type { Settings } from './options.js';
-import { FAR_SHADE_MARGIN, FarShadeParams as P, FAR_SHADE_PAGE as PAGE } from './shaders.generated.js';
+import { FarShadeParams as P, FAR_SHADE_PAGE as PAGE } from './shaders.generated.js';
 import type { LevelWindow, Vector3Like } from './types.js';
 
 /** The first texel of a level's window along one axis, for a camera over the finest texel `centre`. */
 export function windowCorner(centre: number, level: number, cells: number): number {
   return Math.floor(centre / 4 ** level / PAGE + 0.5) * PAGE - cells / 2;
 }
+
+/** Texels from the camera to which a level shades. The rest of a window is half a page of snapping, and the sweep's tap. */
+export const zoneOf = (cells: number): number => cells / 2 - 22;
+/** The outer texels of a zone, over which it fades into the next level. */
+export const fadeOf = (cells: number): number => Math.min(32, cells / 16);
 
 const given = new Float64Array(3);
 
@@ -85,7 +90,7 @@ export class Viewpoint {
   /** Keeps the recent tiles at full resolution, or the last if they do not fit, and as many others as it can. */
   private follow(last: Box): void {
     const { cells, cellSize } = this.settings;
-    const reach = (cells / 2 - FAR_SHADE_MARGIN - Math.min(32, cells / 16)) * cellSize;
+    const reach = (zoneOf(cells) - fadeOf(cells)) * cellSize;
     if (
       contains({ minX: this.x - reach, minZ: this.z - reach, maxX: this.x + reach, maxZ: this.z + reach }, this.recent)
     )

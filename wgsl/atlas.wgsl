@@ -49,9 +49,20 @@ fn farShadeFinest(params: FarShadeParams, level: i32, xz: vec2f) -> FarShadeSpot
   return spot;
 }
 
+// Finest texels in one of a level's: 4 to its power, written into a float's exponent.
+fn farShadeScale(level: i32) -> f32 {
+  return bitcast<f32>(0x3f800000 + (level << 24u));
+}
+
+// A place in a level's texture, yet to be wrapped. Cheaper than a spot, where the window is known to hold the place.
+fn farShadeTexel(params: FarShadeParams, level: i32, xz: vec2f) -> vec2f {
+  let shrink = farShadeScale(-level);
+  return xz * shrink + fract(params.centre * (shrink * params.perWindow)) * params.cells;
+}
+
 // The wrapped texels on either side of a place: low x, low y, high x, high y.
-fn farShadeAround(params: FarShadeParams, spot: FarShadeSpot) -> vec4i {
-  let low = vec2i(floor(spot.at)) + spot.corner;
+fn farShadeAround(params: FarShadeParams, at: vec2f, corner: vec2i) -> vec4i {
+  let low = vec2i(floor(at)) + corner;
   return vec4i(low, low + 1) & vec4i(i32(params.cells) - 1);
 }
 
@@ -65,12 +76,12 @@ fn farShadeLoad(layers: texture_2d_array<u32>, around: vec4i, layer: i32) -> vec
 
 // The four atlas texels around a place. Outside the window they belong to another lap, and read as unwritten.
 fn farShadeQuad(atlas: texture_2d_array<u32>, params: FarShadeParams, spot: FarShadeSpot) -> vec4u {
-  return select(vec4u(), farShadeLoad(atlas, farShadeAround(params, spot), spot.level), farShadeInside(params, spot.at));
+  return select(vec4u(), farShadeLoad(atlas, farShadeAround(params, spot.at, spot.corner), spot.level), farShadeInside(params, spot.at));
 }
 
 fn farShadeBlend(values: vec4f, share: vec2f) -> f32 {
-  let rows = mix(values.xz, values.yw, share.x);
-  return mix(rows.x, rows.y, share.y);
+  let rows = values.xz + (values.yw - values.xz) * share.x;
+  return rows.x + (rows.y - rows.x) * share.y;
 }
 
 // Interpolates four pairs of codes, of which 0 means missing.
@@ -90,6 +101,11 @@ fn farShadeMetres(params: FarShadeParams, code: f32) -> f32 {
 
 fn farShadeHeightCodes(texels: vec4u) -> vec4f {
   return vec4f(texels >> vec4u(13));
+}
+
+// Whether all four texels have a height.
+fn farShadeIsWhole(quad: vec4u) -> bool {
+  return min(min(quad.x, quad.y), min(quad.z, quad.w)) >= 8192u;
 }
 
 fn farShadeGround(params: FarShadeParams, quad: vec4u, at: vec2f) -> f32 {
@@ -128,33 +144,32 @@ fn farShadeAxes(params: FarShadeParams, pair: vec2f) -> vec2f {
   return select(pair, pair.yx, params.alongZ > 0.0);
 }
 
-// The same place in the sweep's sheared space, where x is the column and y is the line.
-fn farShadeSheared(params: FarShadeParams, level: i32, xz: vec2f) -> FarShadeSpot {
-  var spot = farShadeSpot(params, level, xz);
+// The sweep's line through a place. Its texture has a row for each line, and the atlas's columns along them.
+fn farShadeLine(params: FarShadeParams, level: i32, xz: vec2f) -> f32 {
   let turned = farShadeAxes(params, xz);
-  spot.at = vec2f(farShadeAxes(params, spot.at).x, (turned.y - params.lineSlope * turned.x + params.lineOffset) / spot.scale);
-  spot.corner = vec2i(select(spot.corner.x, spot.corner.y, params.alongZ > 0.0), 0);
-  return spot;
+  return (turned.y - params.lineSlope * turned.x + params.lineOffset) * farShadeScale(-level);
 }
 
-// Metres to a caster for each squared step of the sweep's 12-bit distance: its range spans the coarsest window.
-fn farShadeDistanceUnit(params: FarShadeParams) -> f32 {
-  return params.cellSize * params.cells * f32(1u << u32(2.0 * params.levels - 2.0)) * (1.5 / (4095.0 * 4095.0));
+// The place in the sweep that lies `texels` up-sun.
+fn farShadeSheared(params: FarShadeParams, level: i32, xz: vec2f, texels: f32) -> vec2f {
+  return vec2f(farShadeAxes(params, farShadeTexel(params, level, xz) + params.dir * texels).x, farShadeLine(params, level, xz));
 }
 
 // From four sweep texels: the top of the shadow as a height code, and metres to what casts it. A texel is 20 bits of
-// height in half codes (0 = no caster) and 12 bits of the distance's root.
-fn farShadeSwept(params: FarShadeParams, quad: vec4u, at: vec2f) -> vec2f {
+// height in half codes (0 = no caster) and 12 bits of the distance's root. `whole` says that none is 0.
+fn farShadeSwept(params: FarShadeParams, quad: vec4u, at: vec2f, whole: bool) -> vec2f {
   let share = fract(at);
   let codes = vec4f(quad >> vec4u(12));
   let roots = vec4f(quad & vec4u(4095));
-  let squares = roots * roots;
   // As the lines turn toward a diagonal, interpolation turns from bilinear to the triangles that both axes' sheared
   // cells have in common. So nothing jumps where the sweep changes its axis.
-  let triangle = select(min(share.x, share.y), max(share.x + share.y - 1.0, 0.0), params.lineSlope > 0.0);
-  let known = min(min(codes.x, codes.y), min(codes.z, codes.w)) > 0.0;
-  let twist = vec4f(1.0, -1.0, -1.0, 1.0) * select(0.0, abs(params.lineSlope) * (triangle - share.x * share.y), known);
-  return vec2f(
-    0.5 * (farShadeBlendCodes(codes, share) + dot(codes - codes.x, twist)),
-    (farShadeBlend(squares, share) + dot(squares, twist)) * farShadeDistanceUnit(params));
+  let triangle = select(min(share.x, share.y), saturate(share.x + share.y - 1.0), params.lineSlope > 0.0);
+  let last = mix(share.x * share.y, triangle, abs(params.lineSlope));
+  let weights = vec3f(share - last, last);
+  let squares = roots * roots;
+  var code = codes.x + dot(codes.yzw - codes.x, weights);
+  if (!whole && any(codes == vec4f())) {
+    code = farShadeBlendCodes(codes, share);
+  }
+  return vec2f(0.5 * code, (squares.x + dot(squares.yzw - squares.x, weights)) * params.distanceUnit);
 }

@@ -1,16 +1,14 @@
 // uses atlas.wgsl
 // The march toward the sun: the same code for a vertex, a pixel and a probe.
 
-// Texels between a window's edge and the last place that it shades: half a page of snapping, and the sweep's tap.
-const FAR_SHADE_MARGIN = 22;
-
 fn farShadeTap(params: FarShadeParams, index: i32) -> f32 {
   let four = select(select(params.taps0, params.taps1, index >= 4), select(params.taps2, params.taps3, index >= 12), index >= 8);
   return four[index & 3];
 }
 
-// Of two pairs of depth under a shadow's top and thickness of its penumbra, the one that hides more of the sun.
-fn farShadeDarker(a: vec2f, b: vec2f) -> vec2f {
+// Of two shadows, the one that hides more of the sun. A shadow is the depth under its top, the thickness of its
+// penumbra, and the metres to its caster.
+fn farShadeDarker(a: vec3f, b: vec3f) -> vec3f {
   return select(a, b, b.x * a.y > a.x * b.y);
 }
 
@@ -20,103 +18,121 @@ fn farShadeLit(shadow: vec2f) -> f32 {
   return 1.0 - share * share * (3.0 - 2.0 * share);
 }
 
-// Depth and thickness at height `y`, from a shadow whose top has a height code at `metres` up-sun.
-fn farShadeCast(params: FarShadeParams, code: f32, y: f32, metres: f32, toCaster: f32) -> vec2f {
-  // Lit ground knows only the ground just before it, and so understates how far it is from a shadow. Scaling both
-  // numbers keeps the shade, and keeps an edge from being drawn toward the lit vertex of a large triangle.
-  let gain = max(1.0, params.sweeps * 4.0 * params.cellSize / toCaster);
-  let shadow = vec2f(farShadeMetres(params, code) - y - params.bias - params.tanLower * metres, params.penumbra * toCaster + params.soft);
-  return select(vec2f(FAR_SHADE_NO_GROUND, 1.0), gain * shadow, code > 0.0);
+// The shadow at height `y`, whose top is at height `top`, `metres` up-sun.
+fn farShadeCast(params: FarShadeParams, top: f32, y: f32, metres: f32, toCaster: f32) -> vec3f {
+  return vec3f(top - (y + params.bias) - params.tanLower * metres, params.penumbra * toCaster + params.soft, toCaster);
 }
 
 // Darkens a shadow by the atlas taps from `first` on, for a local position that is not under the ground.
-fn farShadeTaps(atlas: texture_2d_array<u32>, params: FarShadeParams, level: i32, point: vec3f, first: i32, stretch: f32, given: vec2f) -> vec2f {
+fn farShadeTaps(atlas: texture_2d_array<u32>, params: FarShadeParams, level: i32, point: vec3f, first: i32, stretch: f32, given: vec3f) -> vec3f {
   var shadow = given;
   for (var index = first; index < i32(params.tapCount); index++) {
-    let metres = farShadeTap(params, index) * stretch;
-    let tap = farShadeFinest(params, level, point.xz + params.dir * (metres / params.cellSize));
-    let code = farShadeBlendCodes(farShadeHeightCodes(farShadeQuad(atlas, params, tap)), fract(tap.at));
-    shadow = farShadeDarker(shadow, farShadeCast(params, code, point.y, metres, metres));
+    let texels = farShadeTap(params, index) * stretch;
+    let tap = farShadeFinest(params, level, point.xz + params.dir * texels);
+    let top = farShadeGround(params, farShadeQuad(atlas, params, tap), tap.at);
+    shadow = farShadeDarker(shadow, farShadeCast(params, top, point.y, texels * params.cellSize, texels * params.cellSize));
   }
-  return select(vec2f(-params.cellSize, params.soft), shadow, shadow.x > FAR_SHADE_NO_GROUND);
+  return shadow;
 }
 
 // Metres that the ray to the sun gains on the ground for each metre that it runs.
-fn farShadeClimb(params: FarShadeParams, spot: FarShadeSpot, quad: vec4u) -> f32 {
+fn farShadeClimb(params: FarShadeParams, level: i32, quad: vec4u) -> f32 {
   let codes = farShadeHeightCodes(quad);
-  let rise = dot(vec2f(codes.y - codes.x + codes.w - codes.z, codes.z - codes.x + codes.w - codes.y), params.dir);
-  return params.tanCentre - select(0.0, 0.5 * rise * params.heightStep / (params.cellSize * spot.scale), all(codes > vec4f()));
+  let rise = dot(codes.w - codes.x + (codes.yz - codes.zy), params.dir);
+  let slope = rise * farShadeScale(-level) * (0.5 * params.heightStep * params.perCell);
+  return params.tanCentre - select(0.0, slope, farShadeIsWhole(quad));
 }
 
 // Sunlight under the swept crowns of the finest level, `above` metres over the ground.
-fn farShadeUnderCrowns(light: texture_2d_array<u32>, params: FarShadeParams, spot: FarShadeSpot, quad: vec4u, xz: vec2f, above: f32) -> f32 {
+fn farShadeUnderCrowns(light: texture_2d_array<u32>, params: FarShadeParams, quad: vec4u, xz: vec2f, above: f32) -> f32 {
   // A point up in a crown is taken to be that tree, and looks from beyond its own foliage.
   let top = farShadeHighestTop(quad);
   var skip = 0.0;
   var height = above;
   if (top > 0.0 && above > 0.15 * top) {
-    skip = saturate((above / top - 0.15) * 6.0) * (1.5 * params.cellSize + 0.5 * top);
-    height += skip * farShadeClimb(params, spot, quad);
+    let metres = saturate(6.0 * above / top - 0.9) * (1.5 * params.cellSize + 0.5 * top);
+    height = max(above + metres * farShadeClimb(params, 0, quad), 0.0);
+    skip = metres * params.perCell;
+    // A window reaches this far from the camera, wherever it has snapped to.
+    if (farShadeAway(params, xz + params.dir * skip) > 0.5 * params.cells - 18.0) {
+      return 1.0;
+    }
   }
-  let beyond = xz + params.dir * (skip / params.cellSize);
-  let sheared = farShadeSheared(params, 0, beyond);
-  let swept = farShadeLoad(light, farShadeAround(params, sheared), i32(params.levels));
-  let depths = vec4f(swept >> vec4u(8)) / 64.0 - max(height, 0.0);
-  let share = fract(sheared.at);
-  let hidden = clamp(depths / (0.25 * params.cellSize), vec4f(), vec4f(1.0));
-  let coverage = farShadeBlend(hidden, share);
-  let opacity = round(farShadeBlend(hidden * vec4f(swept & vec4u(255)), share) / max(coverage, 1e-6)) / 255.0;
-  let inside = farShadeInside(params, spot.at + beyond - xz);
-  return select(1.0, 1.0 - opacity * smoothstep(0.3, 0.8, coverage), inside);
+  let sheared = farShadeSheared(params, 0, xz, skip);
+  let swept = farShadeLoad(light, farShadeAround(params, sheared, vec2i()), i32(params.levels));
+  // Lit turns to dark over a quarter of a cell.
+  let pace = 4.0 * params.perCell;
+  let hidden = clamp(vec4f(swept >> vec4u(8)) * (pace / 64.0) - height * pace, vec4f(), vec4f(1.0));
+  let coverage = farShadeBlend(hidden, fract(sheared));
+  let opacity = round(farShadeBlend(hidden * vec4f(swept & vec4u(255)), fract(sheared)) / max(coverage, 1e-6)) / 255.0;
+  return 1.0 - opacity * smoothstep(0.3, 0.8, coverage);
 }
 
 // Sunlight through a forest too far to resolve, taken as crowns scattered at random. They cover twice the mean of their
 // discs' profile, and a slanting ray meets their sides too, which equal their tops in area where trees are 10 m tall.
-fn farShadeUnderForest(params: FarShadeParams, spot: FarShadeSpot, quad: vec4u, above: f32) -> f32 {
+fn farShadeUnderForest(params: FarShadeParams, level: i32, quad: vec4u, at: vec2f, above: f32) -> f32 {
   let top = max(farShadeHighestTop(quad), 0.1);
-  let slant = length(vec2f(1.0, top / (10.0 * max(farShadeClimb(params, spot, quad), 0.05))));
+  let slant = length(vec2f(1.0, top / max(10.0 * farShadeClimb(params, level, quad), 0.5)));
   // Up among the crowns, which narrow to their tops, one tree's worth of the cover is the point's own.
   let below = saturate(1.0 - above / top);
-  let own = saturate(4.0 - 4.0 * below) * top * top / (4.5 * pow(params.cellSize * spot.scale, 2.0));
-  return exp(-2.0 * max(farShadeCover(quad, spot.at) - own, 0.0) * slant * below * below);
+  let tall = top * params.perCell * farShadeScale(-level);
+  let own = saturate(4.0 - 4.0 * below) * tall * tall / 4.5;
+  return exp(-2.0 * max(farShadeCover(quad, at) - own, 0.0) * slant * below * below);
 }
 
-// A level with its sweep. The usual loads come first and with no branch between them, so that they wait together.
+// A level with its sweep. Its cost is its arithmetic, so what only the rim of the data needs stands behind a branch.
+// The usual loads come first and with no branch between them, so that they wait together.
 fn farShadeWithSweep(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, params: FarShadeParams, level: i32, point: vec3f) -> vec4f {
-  let spot = farShadeSpot(params, level, point.xz);
-  let around = farShadeAround(params, spot);
-  let texels = vec2f(params.taps0.x, params.sweepTap) / params.cellSize;
-  var tap = spot;
-  tap.at += params.dir * texels.x;
-  let sheared = farShadeSheared(params, level, point.xz + params.dir * (texels.y * spot.scale));
+  let at = farShadeTexel(params, level, point.xz);
+  let around = farShadeAround(params, at, vec2i());
+  let tap = at + params.dir * params.taps0.x;
+  let sheared = farShadeSheared(params, level, point.xz, params.sweepTap);
   let skyPlace = farShadeQuarter(params, level + 1, around.xy);
   let quad = farShadeLoad(atlas, around, level);
-  let tapQuad = farShadeLoad(atlas, farShadeAround(params, tap), level);
-  let sweepQuad = farShadeLoad(light, farShadeAround(params, sheared), level);
+  let tapQuad = farShadeLoad(atlas, farShadeAround(params, tap, vec2i()), level);
+  let sweepQuad = farShadeLoad(light, farShadeAround(params, sheared, vec2i()), level);
   let skyCorners = textureLoad(light, skyPlace.xy, skyPlace.z, 0).x;
 
-  let ground = farShadeMetres(params, farShadeNearbyCode(quad, spot.at));
-  let known = ground > FAR_SHADE_NO_GROUND;
-  let y = max(point.y, ground);
-  let above = select(0.0, y - ground, known);
-  let metres = texels * (params.cellSize * spot.scale);
-  let swept = farShadeSwept(params, sweepQuad, sheared.at);
-  let shadow = farShadeDarker(
-    farShadeCast(params, swept.x, y, metres.y, metres.y + swept.y),
-    farShadeCast(params, farShadeBlendCodes(farShadeHeightCodes(tapQuad), fract(tap.at)), y, metres.x, metres.x));
-  // One texel holds the occlusion at all four corners of its block. The skyline sinks as one climbs: half of the
-  // occlusion is gone 400 m up.
-  let occlusion = farShadeBlend(unpack4x8unorm(skyCorners), fract(0.5 * spot.at)) / (1.0 + above * above / 160000.0);
+  let swept = farShadeSwept(params, sweepQuad, sheared, true);
+  let codes = vec3f(farShadeBlend(farShadeHeightCodes(quad), fract(at)), farShadeBlend(farShadeHeightCodes(tapQuad), fract(tap)), swept.x);
+  // Of the ground, of the tap, and of the swept shadow's top.
+  var heights = (codes - params.zeroCode) * params.heightStep;
+  // One texel holds the occlusion at all four corners of its block.
+  var occlusion = farShadeBlend(unpack4x8unorm(skyCorners), fract(0.5 * at));
+  var hasTrees = params.hasTrees > 0.0;
+  if (!farShadeIsWhole(min(min(quad, tapQuad), sweepQuad))) {
+    let ground = farShadeMetres(params, farShadeNearbyCode(quad, at));
+    let known = ground > FAR_SHADE_NO_GROUND;
+    let tops = vec2f(farShadeGround(params, tapQuad, tap), farShadeMetres(params, farShadeSwept(params, sweepQuad, sheared, false).x));
+    // What is missing lies a little below, since a huge depth would drag a shadow's edge onto this vertex.
+    let below = vec2f(max(point.y, ground) - params.cellSize * farShadeScale(level));
+    heights = vec3f(select(point.y, ground, known), select(below, tops, tops > vec2f(FAR_SHADE_NO_GROUND)));
+    occlusion *= f32(known);
+    hasTrees &= known;
+  }
+  let y = max(point.y, heights.x);
+  let above = y - heights.x;
+  let metres = vec2f(params.taps0.x, params.sweepTap) * (params.cellSize * farShadeScale(level));
+  var shadow = farShadeDarker(
+    farShadeCast(params, heights.z, y, metres.y, metres.y + swept.y),
+    farShadeCast(params, heights.y, y, metres.x, metres.x));
+  if (params.tapCount > 1.0) {
+    shadow = farShadeTaps(atlas, params, level, vec3f(point.x, y, point.z), 1, farShadeScale(level), shadow);
+  }
 
   var canopy = 1.0;
-  if (known && params.hasTrees > 0.0) {
+  if (hasTrees) {
     if (level == 0) {
-      canopy = farShadeUnderCrowns(light, params, spot, quad, point.xz, above);
-    } else {
-      canopy = farShadeUnderForest(params, spot, quad, above);
+      canopy = farShadeUnderCrowns(light, params, quad, point.xz, above);
+    } else if (((quad.x | quad.y | quad.z | quad.w) & 255u) > 0u) {
+      canopy = farShadeUnderForest(params, level, quad, at, above);
     }
   }
-  return vec4f(farShadeTaps(atlas, params, level, vec3f(point.x, y, point.z), 1, spot.scale, shadow), canopy, select(1.0, 1.0 - occlusion, known));
+  // Lit ground knows only the ground just before it, and so understates how far it is from a shadow. Scaling both
+  // numbers keeps the shade, and keeps an edge from being drawn toward the lit vertex of a large triangle.
+  let gain = max(1.0, 4.0 * params.cellSize / shadow.z);
+  // The skyline sinks as one climbs: half of the occlusion is gone 400 m up.
+  return vec4f(gain * shadow.xy, canopy, 1.0 - occlusion / (1.0 + above * above / 160000.0));
 }
 
 // A level with `sweep: false`: the taps alone, and the canopy's cover moved down-sun.
@@ -125,23 +141,31 @@ fn farShadeWithTaps(atlas: texture_2d_array<u32>, params: FarShadeParams, level:
   let y = max(point.y, farShadeMetres(params, farShadeNearbyCode(farShadeQuad(atlas, params, spot), spot.at)));
   var cover = 0.0;
   if (params.hasTrees > 0.0) {
-    let blob = farShadeFinest(params, level, point.xz + params.dir * (params.blobOffset / params.cellSize));
+    let blob = farShadeFinest(params, level, point.xz + params.dir * params.blobOffset);
     cover = farShadeCover(farShadeQuad(atlas, params, blob), blob.at);
   }
-  return vec4f(farShadeTaps(atlas, params, level, vec3f(point.x, y, point.z), 0, 1.0, vec2f(FAR_SHADE_NO_GROUND, 1.0)), 1.0 - cover, 1.0);
+  let shadow = farShadeTaps(atlas, params, level, vec3f(point.x, y, point.z), 0, 1.0, vec3f(FAR_SHADE_NO_GROUND, params.soft, 0.0));
+  return vec4f(select(-params.cellSize, shadow.x, shadow.x > 0.5 * FAR_SHADE_NO_GROUND), shadow.y, 1.0 - cover, 1.0);
 }
 
-// The level that shades a place; the fraction is how far it has faded into the next. Past the last there is no shade.
-fn farShadeLevel(params: FarShadeParams, xz: vec2f) -> f32 {
+// Finest texels from the camera, along the axis where there are more.
+fn farShadeAway(params: FarShadeParams, xz: vec2f) -> f32 {
   let away = abs(xz - params.camera);
-  let reach = 0.5 * params.cells - f32(FAR_SHADE_MARGIN);
-  var texels = max(away.x, away.y);
-  var level = 0.0;
-  while (texels >= reach && level < params.levels) {
-    texels *= 0.25;
-    level += 1.0;
-  }
-  return level + clamp(1.0 + (texels - reach) / min(32.0, params.cells / 16.0), 0.0, 0.9999);
+  return max(away.x, away.y);
+}
+
+struct FarShadeZone {
+  // The level that shades a place. Past the last there is no shade.
+  level: i32,
+  // How far it has faded into the next; not above 0 where it has not.
+  faded: f32,
+}
+
+fn farShadeZone(params: FarShadeParams, xz: vec2f) -> FarShadeZone {
+  let zones = farShadeAway(params, xz) * params.perZone;
+  // The logarithm to base 4, read off the float's exponent.
+  let level = max((bitcast<i32>(2.0 * zones) >> 24u) - 63, 0);
+  return FarShadeZone(level, 1.0 + (zones * farShadeScale(-level) - 1.0) * params.zoneInFades);
 }
 
 // Fades the shade itself, since fading depths would slide a sharp edge over the ground.
@@ -165,10 +189,10 @@ fn farShadeOnLevel(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, p
 }
 
 fn farShadeTerrainAt(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, params: FarShadeParams, point: vec3f) -> vec4f {
-  let level = farShadeLevel(params, point.xz);
-  var terrain = farShadeOnLevel(atlas, light, params, i32(level), point);
-  if (fract(level) > 0.0) {
-    terrain = farShadeCrossFade(terrain, farShadeOnLevel(atlas, light, params, i32(level) + 1, point), fract(level));
+  let zone = farShadeZone(params, point.xz);
+  var terrain = farShadeOnLevel(atlas, light, params, zone.level, point);
+  if (zone.faded > 0.0) {
+    terrain = farShadeCrossFade(terrain, farShadeOnLevel(atlas, light, params, zone.level + 1, point), zone.faded);
   }
   return terrain;
 }

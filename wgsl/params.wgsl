@@ -36,9 +36,9 @@ struct FarShadeParams {
   soft: f32,
   sweeps: f32,
   hasTrees: f32,
-  // Metres up-sun at which `sweep: false` reads the canopy.
+  // Finest texels up-sun at which `sweep: false` reads the canopy.
   blobOffset: f32,
-  // Metres up-sun at which the finest level's sweep is read, and the number of taps into the atlas.
+  // Texels up-sun at which the sweep is read, and the number of taps into the atlas.
   sweepTap: f32,
   tapCount: f32,
   strength: f32,
@@ -49,9 +49,18 @@ struct FarShadeParams {
   near: vec2f,
   // 0: no clouds. 1: one map. 2: a repeating map.
   cloudMode: f32,
+  // Metres to a caster for each squared step of the sweep's 12-bit distance.
+  distanceUnit: f32,
+  // 1 / the texels from the camera to which a level shades; and that distance over the width of its cross-fade.
+  perZone: f32,
+  zoneInFades: f32,
+  // 1 / cellSize and 1 / cells.
+  perCell: f32,
+  perWindow: f32,
   // From local x and z to the cloud map's 0..1.
   cloudScale: vec2f,
   cloudOffset: vec2f,
+  // In texels.
   taps0: vec4f,
   taps1: vec4f,
   taps2: vec4f,

@@ -15,7 +15,8 @@ fn farShadeView(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, clou
     case 2: { return select(missing, vec3f(0.8), written); }
     case 3: {
       let page = vec2i(floor(spot.at)) / FAR_SHADE_PAGE;
-      return (0.5 + 0.45 * cos(1.7 * farShadeLevel(params, point.xz) + hues)) * (1.0 - 0.2 * f32((page.x + page.y) & 1));
+      let zone = farShadeZone(params, point.xz);
+      return (0.5 + 0.45 * cos(1.7 * min(f32(zone.level) + saturate(zone.faded), params.levels) + hues)) * (1.0 - 0.2 * f32((page.x + page.y) & 1));
     }
     case 4: { return vec3f(farShadeHill(params, terrain)); }
     case 5: { return vec3f(terrain.z); }

@@ -97,7 +97,8 @@ fn remembered(page: Page, texel: vec2u) -> Texel {
     return Texel();
   }
   let spot = farShadeSpot(params, level, farShadeLocalAt(params, page.level, vec2f(page.corner + texel)));
-  let around = select(farShadeAround(params, spot).xyxy, farShadeAround(params, spot), page.exposed == 1u);
+  let four = farShadeAround(params, spot.at, spot.corner);
+  let around = select(four.xyxy, four, page.exposed == 1u);
   // Other threads are writing this level's neighbouring texels, so only a coarser level is interpolated.
   let quad = vec4u(
     textureLoad(atlas, around.xy, level).x,

@@ -49,10 +49,10 @@ fn lineOf(row: u32, crowns: bool) -> Line {
   let backward = farShadeAxes(params, params.dir).x > 0.0;
   let along = select(0.0, params.cells - 1.0, backward);
   let pace = select(1.0, -1.0, backward) * vec2f(1.0, params.lineSlope);
-  let edge = farShadeSheared(params, level, farShadeLocalAt(params, level, farShadeAxes(params, vec2f(along, 0.0))));
-  let across = fract((f32(row) - edge.at.y) / params.cells) * params.cells;
+  let edge = farShadeLine(params, level, farShadeLocalAt(params, level, farShadeAxes(params, vec2f(along, 0.0))));
+  let across = fract((f32(row) - edge) / params.cells) * params.cells;
   let room = select(across, params.cells - across, pace.y > 0.0);
-  let metres = length(pace) * edge.scale * params.cellSize;
+  let metres = length(pace) * farShadeScale(level) * params.cellSize;
   return Line(
     row,
     level,
@@ -84,13 +84,14 @@ fn higher(line: Line, earlier: Caster, later: Caster, step: f32) -> Caster {
 // What shades the place where a line enters the window, according to the coarser level.
 fn seedOf(line: Line, step: f32) -> Caster {
   let place = farShadeAxes(params, placeAt(line, step) - line.pace);
-  let spot = farShadeSheared(params, job.level + 1, farShadeLocalAt(params, job.level, place));
-  let around = farShadeAround(params, spot);
+  let level = job.level + 1;
+  let at = farShadeSheared(params, level, farShadeLocalAt(params, job.level, place), 0.0);
+  let around = farShadeAround(params, at, vec2i());
   let swept = farShadeSwept(params, vec4u(
-    textureLoad(light, around.xy, spot.level).x,
-    textureLoad(light, around.zy, spot.level).x,
-    textureLoad(light, around.xw, spot.level).x,
-    textureLoad(light, around.zw, spot.level).x), spot.at);
+    textureLoad(light, around.xy, level).x,
+    textureLoad(light, around.zy, level).x,
+    textureLoad(light, around.xw, level).x,
+    textureLoad(light, around.zw, level).x), at, false);
   let steps = swept.y / line.metresPerStep;
   return Caster(select(0.0, swept.x + steps * (line.fall.x + steps * line.fall.y), swept.x > 0.0), step - 1.0 - steps);
 }
@@ -145,7 +146,7 @@ fn storeStep(line: Line, step: f32, ground: f32, caster: Caster) {
   if (!line.crowns) {
     let seed = seeds[2u * (line.row % SWEEP_LINES) + u32(step >= line.lap)];
     let best = select(vec2f(shadow, caster.step), vec2f(shadowOf(line, seed, step), seed.step), shadowOf(line, seed, step) > shadow);
-    let root = sqrt(max(step - best.y, 0.0) * (line.metresPerStep / farShadeDistanceUnit(params)));
+    let root = sqrt(max(step - best.y, 0.0) * (line.metresPerStep / params.distanceUnit));
     word = (u32(clamp(2.0 * best.x, 0.0, 1048575.0)) << 12u) | u32(min(root + 0.5, 4095.0));
   } else if (ground > 0.0 && shadow > ground) {
     // The shadow's height over the ground in 64ths of a metre, then its caster's opacity.
