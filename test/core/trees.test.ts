@@ -44,6 +44,22 @@ test('strength is the share of light that a crown stops', async () => {
   expect(widestGap((await look(shade, line(58, 20), sun(90, 20))).canopy, Array(30).fill(0.6))).toBeLessThan(0.01);
 });
 
+test.each([
+  [0, 1],
+  [0.2, 1],
+  [0.9, 1],
+  [0.3, 0.7],
+])('a tall crown of strength %s does not lighten the shadow of a low one of %s', async (faint, dense) => {
+  const low = { x: 40, z: 0, r: 5, height: 12, strength: dense };
+  for (const x of [80, 10]) {
+    const shade = shadeOver(meadow([low, { x, z: 0, r: 5, height: 60, strength: faint }]));
+    const both = await look(shade, line(-4, -20), sun(90, 10));
+    expect(widestGap(both.canopy, Array(30).fill(1 - dense))).toBeLessThan(0.01);
+    const tallAlone = await look(shade, line(-45, -100));
+    expect(widestGap(tallAlone.canopy, Array(30).fill(1 - faint))).toBeLessThan(0.01);
+  }
+});
+
 test('a tree narrower than a texel counts, wherever it stands', async () => {
   const trees = [0, 1, 2].map((shift) => ({ x: 60 + shift, z: 40 * shift + shift, r: 0.7, height: 15 }));
   const { cover, canopy } = await look(
