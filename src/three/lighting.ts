@@ -8,6 +8,7 @@ import {
   type NodeBuilder,
 } from 'three/webgpu';
 import type { NodeBindings } from './bindings.js';
+import { directWhereLit } from './direct-light.js';
 import { call } from './library-call.js';
 import { mapShare } from './near-map.js';
 import type { Marched } from './nodes.js';
@@ -67,11 +68,12 @@ export function shadeLighting(model: LightingModel, bindings: NodeBindings, marc
   };
 
   const direct = model.direct.bind(model);
+  const whereLit = directWhereLit(model);
   model.direct = (input, builder) => {
     const node = input.lightNode as unknown as LightNode | undefined;
     const given = input.lightColor as Node<'vec3'>;
-    const lightColor = node && isSunlike(node.light) ? shadedColor(node.light, node, given, builder) : given;
-    direct({ ...input, lightColor }, builder);
+    if (!node || !isSunlike(node.light)) direct(input, builder);
+    else whereLit({ ...input, lightColor: shadedColor(node.light, node, given, builder) }, builder);
   };
 
   const indirect = model.indirect.bind(model);
