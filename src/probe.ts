@@ -82,7 +82,7 @@ export class Prober {
         const [centreX, centreZ] = params.centre;
         const lines = new SweepLines(settings);
         for (const [index, sun] of bearings.entries()) {
-          lines.turn(sun, centreX, centreZ, true);
+          lines.turn(sun, centreX, centreZ, true, values);
           lines.describe(values, centreX, centreZ);
           // The baseline's `hill` knows no night, but a count of sunlight must.
           if (!settings.sweep) values[P.daylight] = +(sun.trueTan > 0);

@@ -22,10 +22,12 @@ const floatBits = new Int32Array(float.buffer);
  */
 function allWithin(bits: Int32Array, from: number, to: number, limit: number): boolean {
   float[0] = limit;
-  const most = floatBits[0];
   const size = 0x7fffffff;
-  let signs = most;
-  for (let i = from; i < to; i += 8) {
+  // The masks change nothing, but tell the compiler that no sum can overflow.
+  const most = floatBits[0] & size;
+  const end = to & 0x3fffffff;
+  let signs = floatBits[0];
+  for (let i = from & 0x3fffffff; i < end; i += 8) {
     signs |=
       (most - (bits[i] & size)) |
       (most - (bits[i + 1] & size)) |
@@ -37,6 +39,16 @@ function allWithin(bits: Int32Array, from: number, to: number, limit: number): b
       (most - (bits[i + 7] & size));
   }
   return signs >= 0;
+}
+
+/** Copies a list up to the first thing that is no number, such as the null that JSON has for NaN. Returns its index. */
+function copyNumbers(list: ArrayLike<number>, floats: Float32Array, at: number): number {
+  for (let index = 0; index < list.length; index++) {
+    const value = list[index];
+    if (typeof value !== 'number') return index;
+    floats[at + index] = value;
+  }
+  return list.length;
 }
 
 /** The index of the first float outside a range, or −1. NaN is inside. */
@@ -57,12 +69,10 @@ export function stageGrid(
   high: number,
 ): void {
   const { length } = samples;
-  let bad = 0;
-  // Copying would turn the null that JSON has for NaN into 0.
-  if (ArrayBuffer.isView(samples) && typeof samples[0] === 'number') bad = length;
-  while (bad < length && typeof samples[bad] === 'number') bad++;
+  let bad = length;
+  if (ArrayBuffer.isView(samples) && typeof samples[0] === 'number') floats.set(samples, at);
+  else bad = copyNumbers(samples, floats, at);
   if (bad === length) {
-    floats.set(samples, at);
     const quick = at + (length & ~7);
     const from = allWithin(bits, at, quick, Math.min(-low, high)) ? quick : at;
     bad = firstOutside(floats, from, at + length, Math.fround(low), Math.fround(high)) - at;

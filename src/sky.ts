@@ -64,10 +64,10 @@ export class SkySchedule {
     for (const level of this.levels) {
       const texels = level.texelsIn(intersection(this.stale[level.index], extent), 0);
       const at = job + Sky.pages + 4 * level.index;
-      u32[at] = firstPage(texels?.minX ?? level.cells, level.cornerX, this.phase, stride);
-      u32[at + 1] = firstPage(texels?.minZ ?? level.cells, level.cornerZ, this.phase >> 2, stride);
-      u32[at + 2] = (texels?.maxX ?? 0) / PAGE;
-      u32[at + 3] = (texels?.maxZ ?? 0) / PAGE;
+      u32[at] = firstPage(texels?.left ?? level.cells, level.cornerX, this.phase, stride);
+      u32[at + 1] = firstPage(texels?.top ?? level.cells, level.cornerZ, this.phase >> 2, stride);
+      u32[at + 2] = (texels?.right ?? 0) / PAGE;
+      u32[at + 3] = (texels?.bottom ?? 0) / PAGE;
       const columns = Math.max(Math.floor((u32[at + 2] - u32[at]) / stride) + 1, 0);
       const rows = Math.max(Math.floor((u32[at + 3] - u32[at + 1]) / stride) + 1, 0);
       count += columns * rows;

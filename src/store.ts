@@ -61,9 +61,9 @@ export class Store {
       this.gpu.device.queue.writeBuffer(
         this.buffer,
         4 * (run.address + run.stagedFrom),
-        run.staged,
-        run.stagedAt,
-        this.runWords,
+        run.staged.buffer,
+        4 * run.stagedAt,
+        4 * this.runWords,
       );
     this.run = run.staged = null;
     this.runWords = 0;

@@ -67,7 +67,7 @@ export class SweepLines {
    * Turns the lines about the camera's texel, for a sweep of all levels. Whatever slid them off the texel centres is
    * undone no faster than the turn moves them anyway, and at once after a jump; so the shade soon forgets its history.
    */
-  turn(sun: Bearing, centreX: number, centreZ: number, jumped: boolean): void {
+  turn(sun: Bearing, centreX: number, centreZ: number, jumped: boolean, values: Float32Array): void {
     const spacing = 4 ** (this.settings.levels - 1);
     const x = Math.round(centreX / spacing) * spacing;
     const z = Math.round(centreZ / spacing) * spacing;
@@ -80,14 +80,16 @@ export class SweepLines {
     this.alongZ = Math.abs(sun.z) > Math.abs(sun.x);
     this.slope = Math.fround(this.alongZ ? sun.x / sun.z : sun.z / sun.x);
     Object.assign(this.sun, sun);
+    this.describeSun(values);
   }
 
   private lineAt(x: number, z: number): number {
-    const [dx, dz] = [x - this.pivotX, z - this.pivotZ];
+    const dx = x - this.pivotX;
+    const dz = z - this.pivotZ;
     return this.alongZ ? dx - this.slope * dz : dz - this.slope * dx;
   }
 
-  describe(values: Float32Array, centreX: number, centreZ: number): void {
+  private describeSun(values: Float32Array): void {
     const { sweep, canopyHeight, canopyReach, cellSize } = this.settings;
     const { x, z, tan, trueTan } = this.sun;
     const radius = sweep ? SUN_RADIUS : 0;
@@ -101,6 +103,10 @@ export class SweepLines {
     values[P.blobOffset] = (tan > 0 ? Math.min(canopyHeight / tan, canopyReach) : canopyReach) / cellSize;
     values[P.alongZ] = +this.alongZ;
     values[P.lineSlope] = this.slope;
+  }
+
+  /** For a local origin, which may move while the lines stay. */
+  describe(values: Float32Array, centreX: number, centreZ: number): void {
     values[P.lineOffset] = this.lineAt(centreX, centreZ);
   }
 }

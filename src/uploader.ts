@@ -81,8 +81,9 @@ export class Uploader {
     const hasTrees = +(world.tilesWithCanopy > 0);
     if (hasTrees > values[P.hasTrees]) this.staleSweep = Math.max(this.staleSweep, 0);
     if (jumped || !sun.equals(lines.sun)) this.staleSweep = coarsest;
-    const [centreX, centreZ] = params.centre;
-    if (this.staleSweep === coarsest) lines.turn(sun, centreX, centreZ, jumped);
+    const centreX = params.centre[0];
+    const centreZ = params.centre[1];
+    if (this.staleSweep === coarsest) lines.turn(sun, centreX, centreZ, jumped, values);
     lines.describe(values, centreX, centreZ);
     values[P.hasTrees] = hasTrees;
     if (settings.sweep && !world.isBlank) {

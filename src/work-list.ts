@@ -6,7 +6,9 @@ const UNIFORM_STEP = 64;
 
 interface Dispatch {
   shader: Shader;
-  offsets: number[];
+  /** Where the two uniforms are, in words. */
+  job: number;
+  params: number;
   x: number;
   y: number;
   z: number;
@@ -38,17 +40,19 @@ export class WorkList {
     this.groups = new WeakMap();
   }
 
-  /** Returns the first of `words` words, a multiple of `alignment`. They hold stale data. */
+  /** Returns the first of `words` words, a multiple of `alignment`, which is a power of 2. They hold stale data. */
   reserve(words: number, alignment: number): number {
-    const at = Math.ceil(this.used / alignment) * alignment;
+    const at = (this.used + alignment - 1) & -alignment;
     this.used = at + words;
-    if (this.used > this.u32.length) {
-      const grown = new Uint32Array(2 ** Math.ceil(Math.log2(this.used)));
-      grown.set(this.u32);
-      this.u32 = grown;
-      this.f32 = new Float32Array(grown.buffer);
-    }
+    if (this.used > this.u32.length) this.grow();
     return at;
+  }
+
+  private grow(): void {
+    const grown = new Uint32Array(2 ** Math.ceil(Math.log2(this.used)));
+    grown.set(this.u32);
+    this.u32 = grown;
+    this.f32 = new Float32Array(grown.buffer);
   }
 
   /** Room for the uniform that a shader calls `job`. */
@@ -63,14 +67,7 @@ export class WorkList {
   }
 
   dispatch(shader: Shader, job: number, x: number, y: number, z: number, extra?: Resources): void {
-    this.dispatches.push({
-      shader,
-      offsets: shader.bindings.params ? [4 * job, 4 * this.params] : [4 * job],
-      x,
-      y,
-      z,
-      extra,
-    });
+    this.dispatches.push({ shader, job, params: this.params, x, y, z, extra });
   }
 
   /** Records the dispatches, if any, and starts a new list. */
@@ -78,12 +75,17 @@ export class WorkList {
     if (!this.isEmpty) {
       this.send();
       const pass = encoder.beginComputePass({ label: 'far-shade' });
-      let current: Shader | undefined;
-      for (const { shader, offsets, x, y, z, extra } of this.dispatches) {
-        if (shader !== current) pass.setPipeline(this.gpu.pipeline(shader).pipeline);
-        current = shader;
-        pass.setBindGroup(0, this.groupFor(shader, extra), offsets);
-        pass.dispatchWorkgroups(x, y, z);
+      let last: Dispatch | undefined;
+      for (const dispatch of this.dispatches) {
+        const { shader, job, params, extra } = dispatch;
+        if (shader !== last?.shader) pass.setPipeline(this.gpu.pipeline(shader).pipeline);
+        if (shader !== last?.shader || job !== last.job || params !== last.params || extra !== last.extra) {
+          const offsets = shader.bindings.job ? [4 * job] : [];
+          if (shader.bindings.params) offsets.push(4 * params);
+          pass.setBindGroup(0, this.groupFor(shader, extra), offsets);
+        }
+        pass.dispatchWorkgroups(dispatch.x, dispatch.y, dispatch.z);
+        last = dispatch;
       }
       pass.end();
     }
@@ -118,10 +120,11 @@ export class WorkList {
         work: all,
         pages: all,
         pieces: all,
+        links: all,
         groves: all,
       });
     }
-    this.gpu.device.queue.writeBuffer(this.buffer, 0, this.u32, 0, this.used);
+    this.gpu.device.queue.writeBuffer(this.buffer, 0, this.u32.buffer, 0, 4 * this.used);
   }
 
   private groupFor(shader: Shader, extra: Resources | undefined): GPUBindGroup {

@@ -112,7 +112,7 @@ export class World {
   /** Outside the coarsest window nothing is left of a dropped tile. */
   private forgetStubs(stubs: TileRecord[]): void {
     const coarsest = this.levels[this.levels.length - 1];
-    const window = coarsest.metresOf({ minX: 0, minZ: 0, maxX: coarsest.cells, maxZ: coarsest.cells }, 1);
+    const window = coarsest.metresOf({ left: 0, top: 0, right: coarsest.cells, bottom: coarsest.cells }, 1);
     for (const stub of stubs) if (!overlaps(stub.bounds, window)) this.forget(stub);
   }
 

@@ -20,24 +20,31 @@ struct Page {
   level: i32,
   // 1 where the window has just moved over it, so that what it holds is from another lap.
   exposed: u32,
-  firstPiece: u32,
+  firstLink: u32,
   slot: u32,
 }
 
-// The part of a tile that lies on one page.
+// One tile on one level.
 struct Piece {
-  // The page's first texel in the tile's cells, and cells for each texel.
+  // The tile's first texel: from the window's corner, and in the tile's cells. Then cells for each texel.
+  first: vec2f,
   start: vec2f,
   pace: vec2f,
   cells: vec2u,
   // The greater wins: fineness, then the order of writing.
   rank: vec2u,
-  columns: u32,
-  rows: u32,
   kind: u32,
   samples: u32,
-  strength: f32,
+  // Padded, since records in the work list are a power of 2 long.
+  @size(16) strength: f32,
+}
+
+// One of the pieces on a page, with a bit for each column and row that it covers there.
+struct Link {
+  piece: u32,
   next: u32,
+  columns: u32,
+  rows: u32,
 }
 
 struct Texel {
@@ -49,9 +56,10 @@ struct Texel {
 @group(0) @binding(2) var<uniform> params: FarShadeParams;
 @group(0) @binding(3) var<storage, read> pages: array<Page>;
 @group(0) @binding(4) var<storage, read> pieces: array<Piece>;
-@group(0) @binding(5) var<storage, read_write> scratch: array<u32>;
-@group(0) @binding(6) var atlas: texture_storage_2d_array<r32uint, read_write>;
-@group(0) @binding(7) var light: texture_storage_2d_array<r32uint, write>;
+@group(0) @binding(5) var<storage, read> links: array<Link>;
+@group(0) @binding(6) var<storage, read_write> scratch: array<u32>;
+@group(0) @binding(7) var atlas: texture_storage_2d_array<r32uint, read_write>;
+@group(0) @binding(8) var light: texture_storage_2d_array<r32uint, write>;
 
 fn outranks(a: vec2u, b: vec2u) -> bool {
   return a.x > b.x || (a.x == b.x && a.y > b.y);
@@ -68,8 +76,9 @@ fn sampleCode(index: u32) -> f32 {
   return select(0.0, code, isNumber(bits) && code > 0.5 && code < FAR_SHADE_TOP_CODE + 0.5);
 }
 
-fn resample(piece: Piece, texel: vec2u) -> f32 {
-  let at = clamp(piece.start + vec2f(texel) * piece.pace, vec2f(), vec2f(piece.cells));
+// `texel` counts from the piece's first.
+fn resample(piece: Piece, texel: vec2f) -> f32 {
+  let at = clamp(piece.start + texel * piece.pace, vec2f(), vec2f(piece.cells));
   let cell = min(vec2u(at), piece.cells - 1u);
   let row = piece.cells.x + 1u;
   let index = piece.samples + cell.y * row + cell.x;
@@ -78,11 +87,11 @@ fn resample(piece: Piece, texel: vec2u) -> f32 {
 }
 
 // The share of a texel that a canopy grid covers, and the mean height of that share.
-fn resampleCanopy(piece: Piece, texel: vec2u) -> vec2f {
+fn resampleCanopy(piece: Piece, texel: vec2f) -> vec2f {
   var sum = vec2f();
   for (var index = 0u; index < 16u; index++) {
     let within = (vec2f(vec2u(index & 3u, index >> 2u)) - 1.5) / 4.0;
-    let sample = vec2u(clamp(round(piece.start + (vec2f(texel) + within) * piece.pace), vec2f(), vec2f(piece.cells)));
+    let sample = vec2u(clamp(round(piece.start + (texel + within) * piece.pace), vec2f(), vec2f(piece.cells)));
     let bits = store[piece.samples + sample.y * (piece.cells.x + 1u) + sample.x];
     let top = bitcast<f32>(select(0u, bits, isNumber(bits)));
     sum += select(vec2f(), vec2f(1.0, top), top >= 0.5);
@@ -115,20 +124,21 @@ fn rebuild(page: Page, texel: vec2u, trees: Texel) -> Texel {
   var best = vec2u();
   var dropped = vec2u();
   var kinds = 0u;
-  for (var index = page.firstPiece; index != END; index = pieces[index].next) {
-    if (!holds(pieces[index].columns, pieces[index].rows, texel)) {
+  for (var index = page.firstLink; index != END; index = links[index].next) {
+    if (!holds(links[index].columns, links[index].rows, texel)) {
       continue;
     }
-    let piece = pieces[index];
+    let piece = pieces[links[index].piece];
+    let inPiece = vec2f(page.corner + texel) - piece.first;
     kinds |= 1u << piece.kind;
     if (piece.kind == HEIGHTS && outranks(piece.rank, best)) {
-      let code = resample(piece, texel);
+      let code = resample(piece, inPiece);
       if (code > 0.0) {
         result.code = code;
         best = piece.rank;
       }
     } else if (piece.kind == CANOPY_GRID) {
-      let canopy = resampleCanopy(piece, texel);
+      let canopy = resampleCanopy(piece, inPiece);
       result.cover = max(result.cover, piece.strength * canopy.x);
       result.crown = max(result.crown, select(0u, crownWord(canopy.y * min(1.0, 2.0 * canopy.x), piece.strength), canopy.x > 0.0));
     } else if (piece.kind == DROPPED && outranks(piece.rank, dropped)) {

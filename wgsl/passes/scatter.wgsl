@@ -5,12 +5,15 @@ const TREES_PER_GROUP = 128u;
 
 // One tile's trees on one level.
 struct Grove {
-  // A place near the trees: as their coordinates give it, and in texels from the corner of the first page.
+  // A place near the trees, as their coordinates give it. It lies `origin` past the window's texel `anchor`.
   base: vec2f,
   origin: vec2f,
-  pages: vec2u,
-  // Where the slots of those pages start in the work list.
+  anchor: vec2f,
+  // The first and last row of texels that this batch rebuilds.
+  rows: vec2u,
+  // Where the table of the pages' slots would start in the work list, and the window's pages a side.
   slots: u32,
+  pages: u32,
   trees: u32,
   count: u32,
   firstGroup: u32,
@@ -26,7 +29,7 @@ struct Grove {
 
 fn blend(grove: Grove, texel: vec2i, cover: f32, crown: u32) {
   let page = vec2u(texel) / FAR_SHADE_PAGE;
-  let slot = work[grove.slots + page.y * grove.pages.x + page.x];
+  let slot = work[grove.slots + page.y * grove.pages + page.x];
   if (slot == NO_SLOT || cover <= 0.0) {
     return;
   }
@@ -65,11 +68,12 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) size: vec3u, 
   let area = 1.5707963 * reach * reach;
   let narrow = reach < 1.0;
   let extent = max(reach, 1.0);
-  let low = vec2i(max(ceil(trunk - extent), vec2f()));
-  let high = vec2i(min(floor(trunk + extent), vec2f(grove.pages * FAR_SHADE_PAGE - 1u)));
+  let low = vec2i(max(ceil(trunk - extent) + grove.anchor, vec2f(vec2u(0u, grove.rows.x))));
+  let high = vec2i(min(floor(trunk + extent) + grove.anchor, vec2f(vec2u(grove.pages * FAR_SHADE_PAGE - 1u, grove.rows.y))));
   for (var z = low.y; z <= high.y; z++) {
     for (var x = low.x; x <= high.x; x++) {
-      let away = vec2f(vec2i(x, z)) - trunk;
+      let texel = vec2f(vec2i(x, z)) - grove.anchor;
+      let away = texel - trunk;
       let profile = 1.0 - dot(away, away) / max(reach * reach, 1e-12);
       var cover = profile;
       var crown = crownWord(height * max(profile, 0.0), strength);
@@ -77,7 +81,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) size: vec3u, 
         let weights = saturate(1.0 - abs(away));
         cover = select(profile, area * weights.x * weights.y, narrow);
         crown = crownWord(height, strength);
-      } else if (narrow && all(floor(trunk + 0.5) == vec2f(vec2i(x, z)))) {
+      } else if (narrow && all(floor(trunk + 0.5) == texel)) {
         // A crown this narrow can fall between texels, so the nearest one stands for it.
         cover = select(profile, max(profile, area), reach < 0.71);
         crown = crownWord(height, strength * min(1.0, 2.0 * reach));

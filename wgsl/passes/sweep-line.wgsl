@@ -4,10 +4,6 @@
 // A row of the sweep holds a line from the window's sunward edge. Where that line leaves through a side, the row goes
 // on with the line that enters through the opposite side.
 
-struct Sweep {
-  level: i32,
-}
-
 struct Caster {
   // A height code.
   code: f32,
@@ -32,13 +28,11 @@ struct Line {
   metresPerStep: f32,
 }
 
-@group(0) @binding(0) var<uniform> job: Sweep;
-@group(0) @binding(1) var<uniform> params: FarShadeParams;
-@group(0) @binding(2) var atlas: texture_2d_array<u32>;
-@group(0) @binding(3) var light: texture_storage_2d_array<r32uint, read_write>;
+@group(0) @binding(0) var<uniform> params: FarShadeParams;
+@group(0) @binding(1) var atlas: texture_2d_array<u32>;
+@group(0) @binding(2) var light: texture_storage_2d_array<r32uint, read_write>;
 
-fn lineOf(row: u32, crowns: bool) -> Line {
-  let level = job.level;
+fn lineOf(row: u32, level: i32, crowns: bool) -> Line {
   let tangent = select(params.tanLower, max(params.tanCentre, 0.005), crowns);
   let backward = farShadeAxes(params, params.dir).x > 0.0;
   let along = select(0.0, params.cells - 1.0, backward);
