@@ -1,5 +1,5 @@
 import type { Gpu } from './gpu.js';
-import type { Params } from './params.js';
+import { catchUp, type Params } from './params.js';
 import { libraryCode } from './shaders.generated.js';
 import { layersOf, type Textures } from './textures.js';
 
@@ -97,13 +97,6 @@ export class Bindings {
 
   /** @internal Brings the uniform buffer up to date, if a host has asked for it. */
   send(): void {
-    if (!this.buffer) return;
-    const { values, sent } = this;
-    for (let index = 0; index < sent.length; index++) {
-      if (values[index] === sent[index]) continue;
-      sent.set(values);
-      this.gpu.device.queue.writeBuffer(this.buffer, 0, sent);
-      return;
-    }
+    if (this.buffer && catchUp(this.sent, this.values)) this.gpu.device.queue.writeBuffer(this.buffer, 0, this.sent);
   }
 }

@@ -5,6 +5,16 @@ import { FarShadeParams as P } from './shaders.generated.js';
 import type { Knobs } from './types.js';
 import { fadeOf, zoneOf } from './viewpoint.js';
 
+/** Brings a copy up to date. Returns whether it was behind. */
+export function catchUp(copy: Float32Array, values: Float32Array): boolean {
+  for (let index = 0; index < copy.length; index++) {
+    if (copy[index] === values[index]) continue;
+    copy.set(values);
+    return true;
+  }
+  return false;
+}
+
 /** The floats of `FarShadeParams`. Most are as of the last upload; knobs and clouds are live. */
 export class Params {
   readonly values = new Float32Array(P.WORDS);

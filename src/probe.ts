@@ -110,10 +110,15 @@ export class Prober {
     if (points.length > 3 * MOST_POINTS) refuse('points', `at most ${MOST_POINTS} of them`, points.length / 3);
     const offsets = new Float32Array(points.length);
     const { values } = this.params;
-    for (let index = 0, axis = 0; index < offsets.length; index++, axis = axis === 2 ? 0 : axis + 1) {
-      const value = points[index];
-      if (!(typeof value === 'number' && Math.abs(value) <= FARTHEST)) finite(`points[${index}]`, value);
-      offsets[index] = value - values[P.eye + axis];
+    const [x, y, z] = values.subarray(P.eye);
+    const isNear = (value: number): boolean => typeof value === 'number' && Math.abs(value) <= FARTHEST;
+    for (let index = 0; index < offsets.length; index += 3) {
+      if (!(isNear(points[index]) && isNear(points[index + 1]) && isNear(points[index + 2]))) {
+        for (let bad = index; ; bad++) finite(`points[${bad}]`, points[bad]);
+      }
+      offsets[index] = points[index] - x;
+      offsets[index + 1] = points[index + 1] - y;
+      offsets[index + 2] = points[index + 2] - z;
     }
     return offsets;
   }

@@ -1,5 +1,7 @@
 import { aliveCheck, checkNames, FARTHEST, refuse } from '../checks.js';
 import type { FarShade, Tile } from '../index.js';
+import { catchUp } from '../params.js';
+import { FarShadeParams as P } from '../shaders.generated.js';
 import type { Attachment } from './attachment.js';
 import { CloudFollower } from './clouds.js';
 import type { Classes, Engine, EngineShade } from './types.js';
@@ -29,6 +31,8 @@ export function adapt<Own extends Classes>(
 ): EngineShade<Own> {
   const { write, upload, setFrame, setClouds, dispose, bindings, signal } = shade;
   const clouds = new CloudFollower({ setClouds, bindings }, engine);
+  const sent = bindings.values.map(() => Number.NaN);
+  attachment.hasOneTap = bindings.values[P.sweeps] > 0 && bindings.values[P.tapCount] <= 1;
   let disposed = false;
   let readsEngine = false;
 
@@ -113,7 +117,7 @@ export function adapt<Own extends Classes>(
       const cloudMap = clouds.current();
       const worked = upload(encoder);
       // A listener may have disposed of this far shade.
-      if (!signal.aborted) engine.send(cloudMap);
+      if (!signal.aborted) engine.send(catchUp(sent, bindings.values) ? sent : undefined, cloudMap);
       return worked;
     },
     dispose() {

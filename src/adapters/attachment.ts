@@ -19,6 +19,8 @@ export class Attachment<Own extends Classes> {
   readonly materials = new WeakMap<Own['material'], MaterialOptions>();
   /** For materials with none of their own. */
   position: string | undefined;
+  /** Whether the options choose the usual march, so that shaders can leave the others out. */
+  hasOneTap = false;
   /** The terrain's y axis in the scene, of length 1. */
   up = [0, 1, 0];
 

@@ -22,7 +22,15 @@ ${wgsl}
 var<storage, read> farShade: FarShadeParams;
 `;
 
-const terrainTextures = `
+const terrainInputs = `
+fn farShadeForMarch() -> FarShadeParams {
+  var params = farShadeInScene();
+#ifdef FAR_SHADE_ONE_TAP
+  params.sweeps = 1.0;
+  params.tapCount = 1.0;
+#endif
+  return params;
+}
 var farShadeAtlas: texture_2d_array<u32>;
 var farShadeLight: texture_2d_array<u32>;
 `;
@@ -30,7 +38,7 @@ var farShadeLight: texture_2d_array<u32>;
 const cloudTexture = ({ cloudTexel }: Dialect): string => `\nvar farShadeClouds: texture_2d<${cloudTexel}>;\n`;
 
 const terrainAt = (position: string): string =>
-  `farShadeTerrain(farShadeAtlas, farShadeLight, farShadeInScene(), ${position})`;
+  `farShadeTerrain(farShadeAtlas, farShadeLight, farShadeForMarch(), ${position})`;
 
 const cloudAt = (position: string): string => `farShadeCloud(farShadeClouds, farShadeInScene(), ${position})`;
 
@@ -51,7 +59,7 @@ varying vFarShadePosition: vec3f;
 
 /** For a host's own shader: the bindings, and `farShadeTerms(position)`. */
 export const termsCode = (dialect: Dialect): string => `${library()}${dialect.inScene}
-${terrainTextures}${cloudTexture(dialect)}
+${terrainInputs}${cloudTexture(dialect)}
 struct FarShadeTerms {
   hill: f32,
   canopy: f32,
@@ -67,7 +75,7 @@ fn farShadeTerms(position: vec3f) -> FarShadeTerms {
 
 export const vertexDeclarations = (dialect: Dialect): string => `${bothStages(dialect)}
 #ifndef FAR_SHADE_PER_PIXEL
-${terrainTextures}${cloudTexture(dialect)}
+${terrainInputs}${cloudTexture(dialect)}
 #endif
 `;
 
@@ -85,7 +93,7 @@ ${output}vFarShadePosition = farShadePosition;
 
 export const fragmentDeclarations = (dialect: Dialect): string => `${bothStages(dialect)}${cloudTexture(dialect)}
 #ifdef FAR_SHADE_PER_PIXEL
-${terrainTextures}
+${terrainInputs}
 #endif
 var<private> farShadeTerrainHere: vec4f;
 var<private> farShadeCloudHere: f32;

@@ -70,8 +70,8 @@ export interface Engine<Own extends Classes> {
   gpuTexture(texture: Own['texture']): GPUTexture | undefined;
   /** Submits what the engine has encoded. */
   submit(): void;
-  /** Hands the parameters and the cloud map to the engine. */
-  send(clouds: GPUTexture | undefined): void;
+  /** Hands the parameters, where they have changed, and the cloud map to the engine. */
+  send(values: Float32Array | undefined, clouds: GPUTexture | undefined): void;
   /** Calls `frame` once before each frame is drawn, until the returned function is called. */
   hook(frame: () => void): () => void;
   /** Rebuilds one material's shaders, after its options have changed. */

@@ -76,8 +76,8 @@ export function createFarShade(scene: Scene, options: Options = {}): BabylonFarS
       return (internal?._hardwareTexture?.underlyingResource as GPUTexture | null) ?? undefined;
     },
     submit: () => engine.flushFramebuffer(),
-    send(clouds) {
-      resources.send(core.bindings.values, clouds);
+    send(values, clouds) {
+      resources.send(values, clouds);
       if (!engine.snapshotRendering) return;
       const turns = scene.lights.map((light) => attachment.turns.get(light)).join();
       if (recorded?.[0] !== turns || recorded[1] !== core.bindings.clouds) recordAgain();

@@ -49,7 +49,13 @@ export function obstacle(material: Material): string | undefined {
 /** A plugin cannot be taken off its material, so it adds no code while its scene has no far shade attached. */
 class FarShadePlugin extends MaterialPluginBase {
   constructor(material: Material) {
-    const defines = { FAR_SHADE: false, FAR_SHADE_PER_PIXEL: false, FAR_SHADE_OWN_POSITION: false, FAR_SHADE_PLACE: 0 };
+    const defines = {
+      FAR_SHADE: false,
+      FAR_SHADE_PER_PIXEL: false,
+      FAR_SHADE_OWN_POSITION: false,
+      FAR_SHADE_ONE_TAP: false,
+      FAR_SHADE_PLACE: 0,
+    };
     // Last, to see what the host's plugins have made of the position and the defines.
     super(material, NAME, Number.MAX_SAFE_INTEGER, defines);
     this.doNotSerialize = true;
@@ -83,6 +89,7 @@ class FarShadePlugin extends MaterialPluginBase {
     defines.FAR_SHADE = shaded;
     const isCrowded = countVaryings(defines) + (position ? 2 : 1) > maxInterStageShaderVariables;
     defines.FAR_SHADE_PER_PIXEL = shaded && (perPixel || isCrowded);
+    defines.FAR_SHADE_ONE_TAP = shaded && shading?.attachment.hasOneTap;
     defines.FAR_SHADE_OWN_POSITION = Boolean(position);
     defines.FAR_SHADE_PLACE = position ? positions.indexOf(position) : 0;
     if (shaded && shading?.meshes.has(mesh) === false) {

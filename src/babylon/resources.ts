@@ -26,13 +26,13 @@ export class Resources implements Host {
     return texture;
   }
 
-  send(values: Float32Array, clouds: GPUTexture | undefined): void {
-    if (!this.values) {
+  send(values: Float32Array | undefined, clouds: GPUTexture | undefined): void {
+    if (values && !this.values) {
       this.values = new StorageBuffer(this.engine, values.byteLength, undefined, 'far-shade parameters');
       const usage = GPUTextureUsage.TEXTURE_BINDING;
       this.createTexture({ label: 'far-shade no clouds', size: [1, 1], format: 'r8unorm', usage }, 'noClouds');
     }
-    this.values.update(values);
+    if (values) this.values?.update(values);
     if (clouds !== this.cloudMap) this.clouds = clouds && this.wrap(clouds);
     this.cloudMap = clouds;
   }

@@ -80,7 +80,7 @@ export function createFarShade(app: AppBase, options: Options = {}): PlayCanvasF
       return texture.impl.gpuTexture ?? undefined;
     },
     submit: () => device.submit(),
-    send: (clouds) => resources.send(core.bindings.values, clouds),
+    send: (values, clouds) => resources.send(values, clouds),
     hook(frame) {
       const unshade = shadeMaterials(device, attachment);
       let followed = -1;

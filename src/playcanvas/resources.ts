@@ -31,10 +31,12 @@ export class Resources implements Host {
     return texture.impl.gpuTexture;
   }
 
-  send(values: Float32Array, clouds: GPUTexture | undefined): void {
+  send(values: Float32Array | undefined, clouds: GPUTexture | undefined): void {
     const { device } = this;
-    this.values ??= new StorageBuffer(device, values.byteLength, BUFFERUSAGE_COPY_DST);
-    this.values.write(0, values, 0, values.length);
+    if (values) {
+      this.values ??= new StorageBuffer(device, values.byteLength, BUFFERUSAGE_COPY_DST);
+      this.values.write(0, values, 0, values.length);
+    }
     if (clouds !== this.cloudMap || !this.textures.has(CLOUDS)) this.showClouds(clouds);
     const { scope } = device;
     for (const [name, texture] of this.textures) scope.resolve(name).setValue(texture);

@@ -48,8 +48,10 @@ const dimReflections = `
 `;
 
 /** The `litUser` chunks are left to the host. */
-export function patches({ perPixel, position }: MaterialOptions): Patch[] {
-  const defines = `${perPixel ? '#define FAR_SHADE_PER_PIXEL' : ''}\n${position ? '#define FAR_SHADE_OWN_POSITION' : ''}\n`;
+export function patches({ perPixel, position }: MaterialOptions, hasOneTap: boolean): Patch[] {
+  const defines = Object.entries({ PER_PIXEL: perPixel, OWN_POSITION: position, ONE_TAP: hasOneTap })
+    .map(([name, isSet]) => (isSet ? `#define FAR_SHADE_${name}\n` : ''))
+    .join('');
   const fragmentHead = `${defines}${stages.fragmentDeclarations(dialect)}
 var<storage, read> farShadeTurns: array<f32>;
 #ifndef VIEWMATRIX

@@ -1,4 +1,4 @@
-import { renderGroup, texture, uniform } from 'three/tsl';
+import { renderGroup, texture, uniform, vec4 } from 'three/tsl';
 import {
   type Camera,
   ExternalTexture,
@@ -13,6 +13,7 @@ import {
   Vector4,
 } from 'three/webgpu';
 import type { FarShade } from '../index.js';
+import { FarShadeParams as P } from '../shaders.generated.js';
 import { LibraryCall } from './library-call.js';
 import type { ShaderCaches } from './shaders.js';
 
@@ -65,9 +66,14 @@ export class NodeBindings {
     this.atlas = texture(wrap(atlas, LAYERS));
     this.light = texture(wrap(light, LAYERS));
     this.clouds = texture(wrap(clouds, ANY_FLOAT));
-    this.vectors = Array.from({ length: values.length / 4 }, () => new Vector4());
-    const uniforms = this.vectors.map((vector) => uniform(vector).setGroup(renderGroup));
-    this.params = new LibraryCall('farShadeParams', null, [new LibraryCall('array', null, uniforms)]);
+    const vectors = Array.from({ length: P.WORDS / 4 }, (_, index) => new Vector4().fromArray(values, 4 * index));
+    // As constants, the options let the compiler drop the ways of marching that they do not choose.
+    const constants = vectors.splice(P.cells / 4).map((vector) => vec4(vector));
+    const uniforms = vectors.map((vector) => uniform(vector).setGroup(renderGroup));
+    this.vectors = vectors;
+    this.params = new LibraryCall('farShadeParams', null, [
+      new LibraryCall('array', null, [...uniforms, ...constants]),
+    ]);
   }
 
   /**
