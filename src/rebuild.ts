@@ -241,7 +241,7 @@ export class Rebuilder {
     u32[job + Batch.groveTable] = table;
     u32[job + Batch.groveGroups] = groups;
     if (groups) work.dispatch(scatterShader, job, Math.min(groups, MOST_GROUPS), Math.ceil(groups / MOST_GROUPS), 1);
-    work.dispatch(gatherShader, job, 1, 4, this.pageCount);
+    work.dispatch(gatherShader, job, 1, PAGE / 4, this.pageCount);
     this.firstPage += this.pageCount * Page.WORDS;
     this.pageCount = this.slotCount = this.groups = groves.length = 0;
   }

@@ -4,6 +4,7 @@ import { CSMShadowNode } from 'three/addons/csm/CSMShadowNode.js';
 import { SunLight } from 'three/addons/lights/SunLight.js';
 import { SunLightNode } from 'three/addons/lights/SunLightNode.js';
 import { DirectionalLight, Vector3 } from 'three/webgpu';
+import { directWhereLit } from '../../src/three/direct-light.js';
 import { REACH, type Shadows, type Stage } from './stage.js';
 
 const CASCADES = 4;
@@ -47,6 +48,17 @@ function cast({ renderer }: Stage, light: DirectionalLight | SunLight, sizes: Si
   light.shadow.radius = radius;
 }
 
+/** far-shade leaves out the sun's BRDF on hidden pixels. three.js does not, so the peers are given the same saving. */
+function spareHiddenPixels({ materials }: Stage): void {
+  for (const material of Object.values(materials)) {
+    const setUp = material.setupLightingModel.bind(material);
+    material.setupLightingModel = () => {
+      const model = setUp();
+      return Object.assign(model, { direct: directWhereLit(model) });
+    };
+  }
+}
+
 function nearMap(stage: Stage, sizes: Sizes): ReturnType<typeof plainSun> {
   const { light } = plainSun(stage);
   cast(stage, light, sizes, FINE);
@@ -82,6 +94,7 @@ export function sunLight(stage: Stage, sizes: Sizes, tuning = FINE): Shadows {
   SunLight.registerNode(SunLightNode);
   const light = new SunLight();
   cast(stage, light, sizes, tuning);
+  spareHiddenPixels(stage);
   light.shadow.camera.far = REACH;
   return {
     light,
@@ -102,6 +115,7 @@ export function cascades(
 ): Shadows {
   const { light, update } = plainSun(stage);
   cast(stage, light, sizes, tuning);
+  spareHiddenPixels(stage);
   if (coarse) light.shadow.camera.layers.set(COARSE_LAYER);
   const node = new CSMShadowNode(light, {
     cascades: CASCADES,

@@ -58,12 +58,12 @@ async function time({ measure, quick }: Context, entries: Entry[], view: View, e
   return timings;
 }
 
-/** `--only` takes the contenders' names, `bare`, `forest`, `5` and `10`. */
+/** `--only` takes the contenders' names, `bare`, `forest`, `5`, `10` and `45`: the sun's degrees. At 45 nearly all is lit. */
 export async function frames(context: Context): Promise<void> {
   const { pick, quick } = context;
   const grid = context.terrain();
   const names = [...new Set<Name>(['none', ...pick(Object.keys(CONTENDERS) as Name[])])];
-  const elevations = pick(['5', '10']).map(Number);
+  const elevations = pick(['5', '10', '45']).map(Number);
   const views = viewsOf(grid);
   const bare = bareLandscape(grid);
   const targets: Row[] = [];
@@ -106,10 +106,11 @@ export async function frames(context: Context): Promise<void> {
   note(`- **Scene.** ${grid.name}, ${grid.width} × ${grid.height} samples, all drawn, in culled meshes of ${CHUNK}² cells. \
 \`MeshStandardNodeMaterial\`, 1920 × 1080, no antialiasing, a still camera over a ridge that sees 20 km. The sun turns \
 ${SUN_STEP}° a frame. The forest is ${figure(TREES)} instanced trees of 24 triangles within ${FOREST_REACH / 1000} km. \
-Coarser casters have 1/${COARSE_STEP ** 2} of the ground's triangles and 4 a tree. far-shade has its defaults, through \`attach\`.
+Coarser casters have 1/${COARSE_STEP ** 2} of the ground's triangles and 4 a tree. far-shade has its defaults, through \`attach\`. \
+It leaves out the sun's BRDF on hidden pixels, and the peers are given that saving too.
 - **Time.** Contenders are interleaved, one frame at a time. Figures are medians, averaged over ${AZIMUTHS.length} azimuths; under 100 frames, p99 is close to the worst frame. GPU time \
 is time inside passes, far-shade's sweep among them. "Added" is the median difference from the same round's frame without \
-shadows, with its 95% interval. Interleaving leaves the processor's caches cold, so every main-thread figure is higher than alone. "March" is all that the drawing gains: the vertex march, the sky and the per-pixel smoothstep.
+shadows, with its 95% interval. Interleaving leaves the processor's caches cold, so every main-thread figure is higher than alone. "March" is all that the drawing gains: the vertex march, the sky and the per-pixel smoothstep, less that saving.
 - **Error** is direct sunlight in the wrong place, as a share of the unshadowed sunlight, on ${SCORED.join(' × ')} pixels of the \
 canvas, from a ridge, a valley and the air at each azimuth. The truth is the sun's disc, ray traced against the drawn triangles.
 - **Trees are timed, not scored.** Shadow maps draw each tree's outline, and far-shade a dome on its grid: not the same picture.`);

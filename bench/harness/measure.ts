@@ -47,10 +47,11 @@ export function columns({ main, gpu }: Timing, unit: 'µs' | 'ms' = 'µs'): Row 
 /** Microseconds of untimed work before each sample. A GPU or a core that mostly waits drops to its idle clock. */
 const GPU_LOAD = 1500;
 const CORE_LOAD = 500;
-/** After a pause this long, in microseconds, the GPU is loaded for as long. */
-const PAUSE = 150_000;
+/** Microseconds for which the GPU is loaded at first, and at most whenever it is found below its best speed. */
+const WAKING = 700_000;
+const NEARLY = 0.95;
 
-export const CLOCKS = `Before each sample the GPU runs ${GPU_LOAD / 1000} ms of untimed arithmetic and the main thread spins \
+export const CLOCKS = `Before each sample the GPU runs ${GPU_LOAD / 1000} ms of untimed arithmetic, or more until it is at full speed, and the main thread spins \
 for ${CORE_LOAD / 1000} ms, so that both are at working clocks, as in a game. No setting of the card is changed.`;
 
 /**
@@ -61,12 +62,20 @@ export function measurer(device: GPUDevice, quick: boolean, speeds: number[] = [
   const timer = new GpuTimer(device);
   const random = seededRandom(1);
 
-  let loaded = -Infinity;
+  let best = 0;
 
   async function raiseClocks(): Promise<void> {
-    if (1000 * (performance.now() - loaded) > PAUSE) await timer.load(PAUSE);
-    speeds.push(await timer.load(GPU_LOAD));
-    loaded = performance.now();
+    best ||= await timer.load(WAKING);
+    let speed = await timer.load(GPU_LOAD);
+    for (let left = WAKING; speed < NEARLY * best; left -= 20 * GPU_LOAD) {
+      await timer.load(19 * GPU_LOAD);
+      speed = await timer.load(GPU_LOAD);
+      // A card that has grown hot will not reach its old speed.
+      if (left < 0) best = speed;
+    }
+    best = Math.max(best, speed);
+    speeds.push(speed);
+    const loaded = performance.now();
     while (1000 * (performance.now() - loaded) < CORE_LOAD);
   }
 

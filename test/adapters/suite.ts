@@ -188,6 +188,27 @@ export function testAdapter(open) {
       expect(shade.knobs.dir.value.x).toBeCloseTo(0.936, 2);
     });
 
+    test.each([{ sweep: false }, { taps: [3, 6, 9, 12] }])('builds other shaders for %o', async (options) => {
+      const { stage, plain, shade } = await attached();
+      await stage.render();
+      shade.dispose();
+      const other = filled(stage, options);
+      other.attach(stage.sun);
+      expectRatio((await stage.render()).sun, plain.sun, (await probePixels(other)).sunlight, 0.01);
+    });
+
+    test('sends nothing in a still frame', async () => {
+      const { stage, shade } = await attached();
+      await stage.render();
+      const write = vi.spyOn(stage.device.queue, 'writeBuffer');
+      onTestFinished(() => write.mockRestore());
+      shade.upload();
+      expect(write).not.toHaveBeenCalled();
+      shade.knobs.kill.value = 0.5;
+      shade.upload();
+      expect(write).toHaveBeenCalledOnce();
+    });
+
     test('lets a material opt out and in again', async () => {
       const { stage, plain, shade } = await attached();
       await stage.render();

@@ -39,6 +39,45 @@ test.each([
   await expectShaded();
 });
 
+test.each([
+  ['a normal map', {}],
+  ['sheen, anisotropy and iridescence', { sheen: 1, sheenColor: 0xffffff, anisotropy: 0.7, iridescence: 0.5 }],
+  ['a clearcoat', { clearcoat: 1 }],
+])('leaving out the sun in shadow changes no pixel of a material with %s', async (name, given) => {
+  const bumps = Uint8Array.from({ length: 64 }, (_, i) => [90 + ((7 * i) % 70), 160 - ((5 * i) % 70), 230, 255][i % 4]);
+  const normalMap = Object.assign(new THREE.DataTexture(bumps, 4, 4), { needsUpdate: true });
+  const material = new THREE.MeshPhysicalMaterial({
+    normalMap,
+    clearcoatNormalMap: normalMap,
+    roughness: 0.5,
+    ...given,
+  });
+  const lamp = new THREE.DirectionalLight(0xffffff, 1);
+  const made = stage(material);
+  const { geometry } = made.ground;
+  const uv = geometry.attributes.position.array.filter((_, i) => i % 3 !== 1).map((metres) => metres / SIZE);
+  geometry.setAttribute('uv', new THREE.BufferAttribute(uv, 2));
+  const plain = await made.draw();
+  made.scene.add(lamp);
+  const both = await made.draw();
+  const shade = shadeOn(made.renderer);
+  shade.attach(made.sun);
+  const shaders = recordShaders();
+  const shaded = await made.draw();
+  const sunAlone = shaded.map((value, i) => value - (both[i] - plain[i]));
+  expectRatio(sunAlone, plain, (await probePixels(shade)).sunlight, 0.01);
+  expect(shaders.some((code) => /if \( any\(/.test(code.split('@fragment')[1] ?? ''))).toBe(name !== 'a clearcoat');
+});
+
+test('a far shade with other options gets shaders of its own', async () => {
+  const { shade, renderer, sun, draw, plain, expectShaded } = await attached();
+  await expectShaded();
+  shade.dispose();
+  const baseline = shadeOn(renderer, { sweep: false });
+  baseline.attach(sun);
+  expectRatio(await draw(), plain, (await probePixels(baseline)).sunlight, 0.01);
+});
+
 test('a light attached before it joins the scene shades a mesh added later', async () => {
   const { renderer, scene, ground, sun, draw } = stage();
   const plain = await draw();

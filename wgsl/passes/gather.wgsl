@@ -1,5 +1,5 @@
 // uses batch.wgsl
-// Rebuilds dirty texels, a thread for each 2 × 2 block: the best tile's height, the canopy, one store.
+// Rebuilds dirty texels, a thread for each: the best tile's height, the canopy, one store.
 
 const END = 0xffffffffu;
 
@@ -158,39 +158,40 @@ fn rebuild(page: Page, texel: vec2u, trees: Texel) -> Texel {
   return result;
 }
 
-@compute @workgroup_size(16, 4)
+// The crowns' opacities of each 2 × 2 block of a workgroup, which share a texel of `light`.
+var<workgroup> opacities: array<atomic<u32>, FAR_SHADE_PAGE>;
+
+@compute @workgroup_size(FAR_SHADE_PAGE, 4)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let page = pages[job.firstPage + id.z];
-  let block = 2u * id.xy;
-  // Dirty bits come in pairs, so a block is dirty as a whole.
-  let dirty = holds(page.columns, page.rows, block);
-  let corner = (farShadeSpot(params, page.level, vec2f()).corner + vec2i(page.corner)) & vec2i(i32(params.cells) - 1);
-  var opacities = 0u;
-  for (var index = 0u; index < 4u; index++) {
-    let texel = block + vec2u(index & 1u, index >> 1u);
-    var trees = Texel();
-    if (page.slot != NO_SLOT) {
-      let word = scratchIndex(page.slot, texel);
-      trees = Texel(0.0, f32(scratch[word]) / FULL_COVER, scratch[word + 1u]);
-      if (trees.cover > 0.0 || trees.crown > 0u) {
-        scratch[word] = 0u;
-        scratch[word + 1u] = 0u;
-      }
-    }
-    if (dirty) {
-      let result = rebuild(page, texel, trees);
-      let word = (u32(round(result.code)) << 13u) | (result.crown & 0x1f00u) | u32(round(255.0 * saturate(result.cover)));
-      textureStore(atlas, corner + vec2i(texel), page.level, vec4u(word));
-      opacities |= (result.crown & 255u) << (8u * index);
+  let texel = id.xy;
+  var trees = Texel();
+  if (page.slot != NO_SLOT) {
+    let word = scratchIndex(page.slot, texel);
+    trees = Texel(0.0, f32(scratch[word]) / FULL_COVER, scratch[word + 1u]);
+    if (trees.cover > 0.0 || trees.crown > 0u) {
+      scratch[word] = 0u;
+      scratch[word + 1u] = 0u;
     }
   }
-  if (dirty && params.sweeps > 0.0) {
+  // Dirty bits come in pairs, so a block is dirty as a whole.
+  let dirty = holds(page.columns, page.rows, texel);
+  let wrapped = (farShadeSpot(params, page.level, vec2f()).corner + vec2i(page.corner + texel)) & vec2i(i32(params.cells) - 1);
+  let block = (texel.x & 30u) | ((texel.y >> 1u) & 1u);
+  let quarter = (texel.x & 1u) + 2u * (texel.y & 1u);
+  if (dirty) {
+    let result = rebuild(page, texel, trees);
+    textureStore(atlas, wrapped, page.level, vec4u((u32(round(result.code)) << 13u) | (result.crown & 0x1f00u) | u32(round(255.0 * saturate(result.cover)))));
+    atomicOr(&opacities[block], (result.crown & 255u) << (8u * quarter));
+  }
+  workgroupBarrier();
+  if (dirty && quarter == 0u && params.sweeps > 0.0) {
     if (page.level == 0) {
-      let place = farShadeQuarter(params, 0, corner + vec2i(block));
-      textureStore(light, place.xy, place.z, vec4u(opacities));
+      let place = farShadeQuarter(params, 0, wrapped);
+      textureStore(light, place.xy, place.z, vec4u(atomicLoad(&opacities[block])));
     }
     if (page.exposed == 1u) {
-      let place = farShadeQuarter(params, page.level + 1, corner + vec2i(block));
+      let place = farShadeQuarter(params, page.level + 1, wrapped);
       textureStore(light, place.xy, place.z, vec4u());
     }
   }

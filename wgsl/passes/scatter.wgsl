@@ -37,11 +37,14 @@ fn blend(grove: Grove, texel: vec2i, cover: f32, crown: u32) {
   let units = u32(round(cover * FULL_COVER));
   if (grove.level == 0u) {
     atomicMax(&scratch[index], units);
-  } else if (atomicAdd(&scratch[index], units) > 0x7fffffffu) {
+  } else if (atomicLoad(&scratch[index]) < u32(FULL_COVER) && atomicAdd(&scratch[index], units) > 0x7fffffffu) {
     // Long since full: taking it back keeps the sum from wrapping round.
     atomicSub(&scratch[index], units);
   }
-  atomicMax(&scratch[index + 1u], crown);
+  // Hundreds of trees share a coarse texel, and reading it does not make them queue as changing it does.
+  if (grove.level == 0u || atomicLoad(&scratch[index + 1u]) < crown) {
+    atomicMax(&scratch[index + 1u], crown);
+  }
 }
 
 @compute @workgroup_size(TREES_PER_GROUP)
