@@ -33,8 +33,8 @@ export interface Tuning {
   splits: number[];
 }
 
-export const FINE: Tuning = { normalBias: 0.3, bias: 0, radius: 0.5, splits: [0.05, 0.15, 0.4, 1] };
-export const COARSE: Tuning = { ...FINE };
+/** It scores best with coarser casters too. */
+export const TUNED: Tuning = { normalBias: 0.3, bias: 0, radius: 0.5, splits: [0.05, 0.15, 0.4, 1] };
 
 function plainSun({ scene }: Stage): Shadows & { light: DirectionalLight } {
   const light = new DirectionalLight();
@@ -61,11 +61,11 @@ function spareHiddenPixels({ materials }: Stage): void {
 
 function nearMap(stage: Stage, sizes: Sizes): ReturnType<typeof plainSun> {
   const { light } = plainSun(stage);
-  cast(stage, light, sizes, FINE);
+  cast(stage, light, sizes, TUNED);
   const depth = 1000;
   const bounds = { left: -NEAR_REACH, right: NEAR_REACH, bottom: -NEAR_REACH, top: NEAR_REACH, far: 2 * depth };
   Object.assign(light.shadow.camera, bounds);
-  light.shadow.normalBias = (FINE.normalBias * 2 * NEAR_REACH) / sizes.map;
+  light.shadow.normalBias = (TUNED.normalBias * 2 * NEAR_REACH) / sizes.map;
   const ahead = new Vector3();
   return {
     light,
@@ -90,7 +90,7 @@ function farShade(stage: Stage, options: Options, sun = plainSun(stage), perPixe
   };
 }
 
-export function sunLight(stage: Stage, sizes: Sizes, tuning = FINE): Shadows {
+export function sunLight(stage: Stage, sizes: Sizes, tuning = TUNED): Shadows {
   SunLight.registerNode(SunLightNode);
   const light = new SunLight();
   cast(stage, light, sizes, tuning);
@@ -111,7 +111,7 @@ export function cascades(
   stage: Stage,
   sizes: Sizes,
   { inTurns = false, coarse = false } = {},
-  tuning = coarse ? COARSE : FINE,
+  tuning = TUNED,
 ): Shadows {
   const { light, update } = plainSun(stage);
   cast(stage, light, sizes, tuning);

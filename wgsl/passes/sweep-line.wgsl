@@ -7,10 +7,11 @@
 struct Caster {
   // A height code.
   code: f32,
-  // Steps from the sunward edge.
+  // Steps from the sunward edge. A crown's fraction is its opacity, in `OPACITY_UNIT`s.
   step: f32,
 }
 
+const OPACITY_UNIT = 1.0 / 256.0;
 const NO_CASTER = Caster(FAR_SHADE_NO_GROUND, 0.0);
 
 struct Line {
@@ -78,19 +79,22 @@ fn opacityOf(texel: vec2i) -> u32 {
   return extractBits(textureLoad(light, place.xy, place.z).x, u32(8 * (texel.x & 1) + 16 * (texel.y & 1)), 8u);
 }
 
-fn opacityAt(line: Line, step: f32) -> u32 {
+fn opacityAt(line: Line, step: f32) -> f32 {
   let texels = texelsAt(line, step);
-  return max(opacityOf(texels.xy), opacityOf(texels.zw));
+  return f32(max(opacityOf(texels.xy), opacityOf(texels.zw)));
 }
 
-// Height codes at four steps, written out because drivers leave a loop's loads to wait for one another.
+// Four steps, written out because drivers leave a loop's loads to wait for one another.
 struct Four {
-  // 0 where there is none.
+  // Height codes; 0 where there is none.
   grounds: vec4f,
-  tops: vec4f,
+  // The casters.
+  codes: vec4f,
+  steps: vec4f,
 }
 
-fn fourAt(line: Line, steps: vec4f) -> Four {
+// Crowns count if they are at least as opaque as `least`.
+fn fourAt(line: Line, steps: vec4f, least: u32) -> Four {
   let front = vec4u(pairAt(line, steps.x), pairAt(line, steps.y));
   let back = vec4u(pairAt(line, steps.z), pairAt(line, steps.w));
   let low = vec4u(front.xz, back.xz);
@@ -100,11 +104,16 @@ fn fourAt(line: Line, steps: vec4f) -> Four {
   let inside = abs(across - middle) < vec4f(middle + FAR_SHADE_NO_WEIGHT);
   let grounds = select(vec4f(), farShadeMixCodes(farShadeHeightCodes(low), farShadeHeightCodes(high), fract(across)), inside);
   var tops = grounds;
+  var fractions = vec4f();
   if (line.crowns) {
+    let opacities = vec4f(opacityAt(line, steps.x), opacityAt(line, steps.y), opacityAt(line, steps.z), opacityAt(line, steps.w));
     let crowns = mix(farShadeTops(low), farShadeTops(high), fract(across));
-    tops = select(vec4f(), grounds + crowns / params.heightStep, min(grounds, crowns) > vec4f(0.01));
+    let counts = (min(grounds, crowns) > vec4f(0.01)) & (opacities >= vec4f(f32(least)));
+    // The fraction moves a crown along its own shadow's top.
+    fractions = opacities * OPACITY_UNIT;
+    tops = select(vec4f(), grounds + crowns / params.heightStep - fractions * line.fall.x, counts);
   }
-  return Four(grounds, select(vec4f(NO_CASTER.code), tops, tops > vec4f()));
+  return Four(grounds, select(vec4f(NO_CASTER.code), tops, tops != vec4f()), steps + fractions);
 }
 
 fn fallOver(line: Line, steps: f32) -> f32 {

@@ -37,7 +37,7 @@ fn storeStep(line: Line, step: f32, ground: f32, caster: Caster, least: u32) {
   // The shadow's height over the ground in 64ths of a metre, then the opacity of the densest crown that casts it.
   var word = 0u;
   if (ground > 0.0 && shadow > ground) {
-    let opacity = opacityAt(line, caster.step);
+    let opacity = u32(fract(caster.step) / OPACITY_UNIT);
     if (opacity < 255u) {
       atomicMax(&faintest, 255u - opacity);
     }
@@ -58,16 +58,9 @@ fn sweep(line: Line, lane: vec2u, least: u32) {
   var carried = NO_CASTER;
   for (var chunk = 0.0; chunk < params.cells; chunk += f32(SEGMENTS * RUN)) {
     let steps = chunk + f32(lane.y) + f32(SEGMENTS) * vec4f(0.0, 1.0, 2.0, 3.0);
-    let fours = array(fourAt(line, steps), fourAt(line, steps + f32(4u * SEGMENTS)));
+    let fours = array(fourAt(line, steps, least), fourAt(line, steps + f32(4u * SEGMENTS), least));
     for (var turn = 0u; turn < RUN; turn++) {
-      casters[slotOf(line, lane.y + turn * SEGMENTS)].code = fours[turn / 4u].tops[turn % 4u];
-    }
-    if (least > 0u) {
-      for (var index = lane.y; index < RUN * SEGMENTS; index += SEGMENTS) {
-        if (casters[slotOf(line, index)].code > 0.0 && opacityAt(line, chunk + f32(index)) < least) {
-          casters[slotOf(line, index)].code = NO_CASTER.code;
-        }
-      }
+      casters[slotOf(line, lane.y + turn * SEGMENTS)] = Caster(fours[turn / 4u].codes[turn % 4u], fours[turn / 4u].steps[turn % 4u]);
     }
     workgroupBarrier();
 
@@ -76,7 +69,7 @@ fn sweep(line: Line, lane: vec2u, least: u32) {
     var leader = NO_CASTER;
     for (var turn = 0u; turn < RUN; turn++) {
       let slot = slotOf(line, lane.y * RUN) + turn * SWEEP_LINES;
-      leader = higher(line, leader, Caster(casters[slot].code, first + f32(turn)), first + f32(turn));
+      leader = higher(line, leader, casters[slot], first + f32(turn));
       casters[slot] = leader;
     }
     // The two halves of `leaders` take turns, so that one barrier a round is enough.
