@@ -31,40 +31,43 @@ function unpacker(struct) {
   return `fn farShadeParams(v: array<vec4f, ${struct.size / 16}>) -> FarShadeParams {\n  return FarShadeParams(${members.join(', ')});\n}\n`;
 }
 
-function bindingsOf(reflection) {
-  const layouts = [
-    ...reflection.uniforms.map((v) => [v, { buffer: { hasDynamicOffset: true } }]),
-    ...reflection.storage.map((v) => [
-      v,
-      v.type.name.startsWith('texture')
-        ? {
-            storageTexture: {
-              format: 'r32uint',
-              viewDimension: '2d-array',
-              access: v.type.access === 'write' ? 'write-only' : 'read-write',
-            },
-          }
-        : { buffer: { type: v.access === 'read' ? 'read-only-storage' : 'storage' } },
-    ]),
-    ...reflection.textures.map((v) => [
-      v,
-      {
-        texture: v.type.name.endsWith('array')
-          ? { sampleType: 'uint', viewDimension: '2d-array' }
-          : { sampleType: 'unfilterable-float' },
-      },
-    ]),
-  ];
-  return Object.fromEntries(
-    layouts.map(([variable, layout]) => [variable.name, { binding: variable.binding, ...layout }]),
-  );
+const storageTexture = (access) => ({ storageTexture: { format: 'r32uint', viewDimension: '2d-array', access } });
+
+const LAYOUTS = {
+  uniform: { buffer: { hasDynamicOffset: true } },
+  readBuffer: { buffer: { type: 'read-only-storage' } },
+  readWriteBuffer: { buffer: { type: 'storage' } },
+  writeLayers: storageTexture('write-only'),
+  readWriteLayers: storageTexture('read-write'),
+  layers: { texture: { sampleType: 'uint', viewDimension: '2d-array' } },
+  image: { texture: { sampleType: 'unfilterable-float' } },
+};
+
+function storageLayout({ type, access }) {
+  if (type.name.startsWith('texture')) return type.access === 'write' ? 'writeLayers' : 'readWriteLayers';
+  return access === 'read' ? 'readBuffer' : 'readWriteBuffer';
 }
 
-const libraryPath = join(root, 'wgsl/views.wgsl');
+/** Code for a shader's layouts by name, in the order of their bindings. */
+function bindingsOf(reflection) {
+  const layouts = [
+    ...reflection.uniforms.map((variable) => [variable, 'uniform']),
+    ...reflection.storage.map((variable) => [variable, storageLayout(variable)]),
+    ...reflection.textures.map((variable) => [variable, variable.type.name.endsWith('array') ? 'layers' : 'image']),
+  ].sort(([a], [b]) => a.binding - b.binding);
+  const entries = layouts.map(([{ name, binding }, layout], index) => {
+    if (binding !== index)
+      throw new Error(`${name} has binding ${binding}, but bindings must count from 0 with no gap.`);
+    return `${name}: ${layout}`;
+  });
+  return `{ ${entries.join(', ')} }`;
+}
+
+const libraryPath = join(root, 'wgsl/lighting.wgsl');
 const paramsStruct = () => new WgslReflect(read(join(root, 'wgsl/params.wgsl'))).structs[0];
 
-/** The sampling library with its comments, as the package ships it in a file. */
-export const readableLibrary = () => `${sourceOf(libraryPath)}\n${unpacker(paramsStruct())}`;
+/** The sampling library with its comments and the debug views, as the package ships it in a file. */
+export const readableLibrary = () => `${sourceOf(join(root, 'wgsl/views.wgsl'))}\n${unpacker(paramsStruct())}`;
 
 export function generateShaders() {
   const files = readdirSync(join(root, 'wgsl'), { recursive: true })
@@ -78,8 +81,14 @@ export function generateShaders() {
     '// Written by scripts/shaders.mjs from wgsl/.',
     "const join = (...parts: string[]): string => parts.join('');",
   ];
-  for (const file of files)
-    lines.push(`const ${nameOf(file)}Code: string = ${JSON.stringify(minify(read(file), sourceOf(file)))};`);
+  for (const [name, layout] of Object.entries(LAYOUTS))
+    lines.push(`const ${name} = ${JSON.stringify(layout)} as const;`);
+  for (const file of files) {
+    const code = minify(read(file), sourceOf(file));
+    // Engines' preprocessors read by the line, and never see a pass.
+    const text = dirname(file).endsWith('passes') ? code.replace(/([;{},])\n/g, '$1') : code;
+    lines.push(`export const ${nameOf(file)}Code: string = ${JSON.stringify(text)};`);
+  }
   lines.push(
     `export const libraryCode: string = ${codeOf(libraryPath)} + ${JSON.stringify(minify(unpacker(paramsStruct())))};`,
   );
@@ -97,7 +106,7 @@ export function generateShaders() {
       lines.push(`export const enum ${name} { WORDS = ${size / 4}, ${offsets.join(', ')} }`);
     }
     if (own.includes('@compute')) {
-      const bindings = JSON.stringify(bindingsOf(reflection));
+      const bindings = bindingsOf(reflection);
       lines.push(
         `export const ${nameOf(file)}Shader = { name: '${nameOf(file)}', code: ${codeOf(file)}, bindings: ${bindings} } as const;`,
       );

@@ -6,10 +6,6 @@ import { layersOf, type Textures } from './textures.js';
 /** The sampling library. It declares no bindings: textures and parameters are its functions' arguments. */
 export const wgsl: string = libraryCode;
 
-/** The debug views, in the order that `farShadeView` numbers them. */
-export const views = ['heights', 'cover', 'written', 'levels', 'hill', 'canopy', 'cloud', 'sky'] as const;
-export type View = (typeof views)[number];
-
 /** What a shader needs in order to call the library: four bindings, from `first` on. */
 export class Bindings {
   readonly atlas: GPUTexture;

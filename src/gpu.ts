@@ -1,10 +1,10 @@
 import { largestBuffer } from './options.js';
 
-/** A compute shader, with the layout that wgsl_reflect found for each of its bindings. */
+/** A compute shader, with the layout that wgsl_reflect found for each of its bindings, in their order. */
 export interface Shader {
   readonly name: string;
   readonly code: string;
-  readonly bindings: Readonly<Record<string, Omit<GPUBindGroupLayoutEntry, 'visibility'>>>;
+  readonly bindings: Readonly<Record<string, Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'>>>;
 }
 
 /** By the names that the shaders give them. */
@@ -113,7 +113,11 @@ export class Gpu {
     if (!found) {
       const { device } = this;
       const label = `far-shade ${shader.name}`;
-      const entries = Object.values(shader.bindings).map((entry) => ({ ...entry, visibility: GPUShaderStage.COMPUTE }));
+      const entries = Object.values(shader.bindings).map((entry, binding) => ({
+        ...entry,
+        binding,
+        visibility: GPUShaderStage.COMPUTE,
+      }));
       const layout = device.createBindGroupLayout({ label, entries });
       const pipeline = device.createComputePipeline({
         label,

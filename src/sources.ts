@@ -28,7 +28,7 @@ const integerShaders = ['u32', 'i32'].map(
     code: ingestTextureShader.code.replace('texture_2d<f32>', `texture_2d<${type}>`),
     bindings: {
       ...ingestTextureShader.bindings,
-      source: { ...ingestTextureShader.bindings.source, texture: { sampleType: index ? 'sint' : 'uint' } },
+      source: { texture: { sampleType: index ? 'sint' : 'uint' } },
     },
   }),
 );

@@ -130,7 +130,7 @@ export class WorkList {
   private groupFor(shader: Shader, extra: Resources | undefined): GPUBindGroup {
     let group = this.groups.get(extra ?? shader);
     if (!group) {
-      const entries = Object.entries(shader.bindings).map(([name, { binding }]) => ({
+      const entries = Object.keys(shader.bindings).map((name, binding) => ({
         binding,
         resource: extra?.[name] ?? this.resources[name],
       }));

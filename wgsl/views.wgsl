@@ -1,5 +1,5 @@
 // uses lighting.wgsl
-// Debug colours. `view` is an index into the package's `views`.
+// Debug colours. `view` is an index into `views` from `far-shade/views`.
 fn farShadeView(atlas: texture_2d_array<u32>, light: texture_2d_array<u32>, clouds: texture_2d<f32>, params: FarShadeParams, position: vec3f, view: i32) -> vec3f {
   let point = farShadeLocal(params, position - params.eye);
   let spot = farShadeFinest(params, 0, point.xz);

@@ -1,9 +1,9 @@
 import { cameraPosition, Fn, float, int, positionView, positionWorld, varying, vec3, vec4 } from 'three/tsl';
 import type { Node, NodeBuilder } from 'three/webgpu';
 import { refuse } from '../checks.js';
-import { type View, views } from '../index.js';
+import { type View, views } from '../views/index.js';
 import type { NodeBindings } from './bindings.js';
-import { call } from './library-call.js';
+import { call, callView } from './library-call.js';
 import { type Locate, locator } from './position.js';
 import type { Position, Terms } from './types.js';
 
@@ -62,9 +62,7 @@ export class ShadeNodes {
     const index = views.indexOf(name);
     if (index < 0) refuse('name', `one of ${views.join(', ')}`, name);
     const { atlas, light, clouds } = this.bindings;
-    const color = this.locate(position, (...at) =>
-      call('farShadeView', 'vec3', atlas, light, clouds, ...at, int(index)),
-    );
+    const color = this.locate(position, (...at) => callView(atlas, light, clouds, ...at, int(index)));
     return this.live(color, vec3(1));
   }
 

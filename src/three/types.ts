@@ -10,7 +10,8 @@ import type {
   UniformNode,
   Vector2,
 } from 'three/webgpu';
-import type { Area, Clouds, FarShade, Knobs, View } from '../index.js';
+import type { Area, Clouds, FarShade, Knobs } from '../index.js';
+import type { View } from '../views/index.js';
 
 /** For the code that all engines share. */
 export interface ThreeClasses {

@@ -12,6 +12,8 @@ test('every entry has types that resolve, for Node and for bundlers', () => {
 
 test('the entries that need no engine load in Node', () => {
   const script =
-    "for (const entry of ['', '/heightmaps', '/maps']) console.log(Object.keys(await import('far-shade' + entry)))";
-  expect(run(`node --input-type=module -e "${script}"`)).toMatch(/createFarShade.*readHeightmap.*streamTerrain/s);
+    "for (const entry of ['', '/heightmaps', '/maps', '/views']) console.log(Object.keys(await import('far-shade' + entry)))";
+  expect(run(`node --input-type=module -e "${script}"`)).toMatch(
+    /createFarShade.*readHeightmap.*streamTerrain.*viewsWgsl/s,
+  );
 });

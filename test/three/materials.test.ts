@@ -1,4 +1,4 @@
-import { views } from 'far-shade';
+import { views } from 'far-shade/views';
 import { attribute, modelWorldMatrix, positionGeometry, positionWorld, vec3, vec4 } from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import { expect, onTestFinished, test } from 'vitest';

@@ -1,4 +1,5 @@
 import { wgsl } from 'far-shade';
+import { viewsWgsl } from 'far-shade/views';
 import { expect, test } from 'vitest';
 import { codeBlocks } from '../../scripts/code-blocks.mjs';
 import { device, shadeFor } from '../support/gpu.ts';
@@ -19,6 +20,6 @@ const blocks = Object.entries(pages).flatMap(([path, markdown]) =>
 );
 
 test.each(blocks)('the WGSL at %s compiles', async (_, code) => {
-  const module = device.createShaderModule({ code: wgsl + shadeFor().bindings.declarations(1) + code });
+  const module = device.createShaderModule({ code: wgsl + viewsWgsl + shadeFor().bindings.declarations(1) + code });
   expect((await module.getCompilationInfo()).messages.map(({ message }) => message)).toEqual([]);
 });

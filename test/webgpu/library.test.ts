@@ -1,4 +1,5 @@
-import { views } from 'far-shade';
+import { wgsl } from 'far-shade';
+import { views, viewsWgsl } from 'far-shade/views';
 import { expect, test } from 'vitest';
 import { device } from '../support/gpu.ts';
 import { expectRatio, heightAt, PIXELS, probePixels } from '../support/scene.ts';
@@ -71,6 +72,7 @@ test('each debug view shows what its name says', async () => {
   const show = (name, position = 'position') =>
     draw(device, shade, {
       stage: 'compute',
+      library: wgsl + viewsWgsl,
       colour: `farShadeView(farShadeAtlas, farShadeLight, farShadeClouds, farShade, ${position}, ${views.indexOf(name)}).xyzz`,
     });
   for (const [name, darkest] of Object.entries({ hill: 0, canopy: 0.3, cloud: 0.51, sky: 0.95 })) {

@@ -1,4 +1,5 @@
 import { type FarShade, wgsl } from 'far-shade';
+import { viewsWgsl } from 'far-shade/views';
 import drawCode from './draw.wgsl?raw';
 import generateCode from './generate.wgsl?raw';
 import noiseCode from './noise.wgsl?raw';
@@ -60,7 +61,9 @@ export function createPainter(
   const entries = [uniforms, samples].map((buffer, binding) => ({ binding, resource: { buffer } }));
   const group = device.createBindGroup({ layout, entries });
 
-  const module = device.createShaderModule({ code: wgsl + bindings.declarations(1) + commonCode + drawCode });
+  const module = device.createShaderModule({
+    code: wgsl + viewsWgsl + bindings.declarations(1) + commonCode + drawCode,
+  });
   const pipelineFor = (name: 'land' | 'sky', buffers: GPUVertexBufferLayout[]): GPURenderPipeline =>
     device.createRenderPipeline({
       layout: device.createPipelineLayout({ bindGroupLayouts: [layout, bindings.layout] }),

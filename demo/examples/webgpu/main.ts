@@ -1,5 +1,6 @@
 // far-shade with no engine. One storage buffer displaces a CDLOD mesh and is the source of its shade.
-import { createFarShade, views } from 'far-shade';
+import { createFarShade } from 'far-shade';
+import { views } from 'far-shade/views';
 import { createPainter, DEPTH_FORMAT, generateLand, SAMPLE_COUNT, type Triple } from './land.js';
 import { CELLS, SIZE } from './patches.js';
 
