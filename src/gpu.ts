@@ -43,16 +43,16 @@ export class Gpu {
   readonly stop = new AbortController();
   readonly largestBuffer: number;
   fault: Error | null = null;
-  private readonly shared: Shared;
-  private readonly owned = new Set<GPUBuffer | GPUTexture>();
-  private readonly temporaries: GPUTexture[] = [];
-  private spent: GPUTexture[] = [];
+  readonly #shared: Shared;
+  readonly #owned = new Set<GPUBuffer | GPUTexture>();
+  readonly #temporaries: GPUTexture[] = [];
+  #spent: GPUTexture[] = [];
 
   constructor(readonly device: GPUDevice) {
     this.largestBuffer = largestBuffer(device.limits);
-    this.shared = sharedOn(device);
-    this.shared.users.add(this);
-    if (this.shared.loss) this.fail(this.shared.loss);
+    this.#shared = sharedOn(device);
+    this.#shared.users.add(this);
+    if (this.#shared.loss) this.fail(this.#shared.loss);
   }
 
   fail(fault: Error): void {
@@ -79,37 +79,37 @@ export class Gpu {
   buffer(name: string, size: number, usage: number): GPUBuffer {
     const label = `far-shade ${name}`;
     const buffer = this.guarded(label, () => this.device.createBuffer({ label, size, usage }));
-    this.owned.add(buffer);
+    this.#owned.add(buffer);
     return buffer;
   }
 
   texture(descriptor: GPUTextureDescriptor): GPUTexture {
     const texture = this.guarded(descriptor.label, () => this.device.createTexture(descriptor));
-    this.owned.add(texture);
+    this.#owned.add(texture);
     return texture;
   }
 
   free(resource: GPUBuffer | GPUTexture): void {
-    this.owned.delete(resource);
+    this.#owned.delete(resource);
     resource.destroy();
   }
 
   /** A texture that the next upload reads, and that is freed once that upload has been submitted. */
   temporary(texture: GPUTexture): GPUTexture {
-    this.temporaries.push(texture);
+    this.#temporaries.push(texture);
     return texture;
   }
 
   markUploaded(): void {
-    if (this.temporaries.length) this.spent = this.temporaries.splice(0);
+    if (this.#temporaries.length) this.#spent = this.#temporaries.splice(0);
   }
 
   markSubmitted(): void {
-    while (this.spent.length) this.free(this.spent.pop() as GPUTexture);
+    while (this.#spent.length) this.free(this.#spent.pop() as GPUTexture);
   }
 
   pipeline(shader: Shader): Pipeline {
-    let found = this.shared.pipelines.get(shader);
+    let found = this.#shared.pipelines.get(shader);
     if (!found) {
       const { device } = this;
       const label = `far-shade ${shader.name}`;
@@ -125,14 +125,14 @@ export class Gpu {
         compute: { module: device.createShaderModule({ label, code: shader.code }) },
       });
       found = { pipeline, layout };
-      this.shared.pipelines.set(shader, found);
+      this.#shared.pipelines.set(shader, found);
     }
     return found;
   }
 
   dispose(): void {
-    this.shared.users.delete(this);
+    this.#shared.users.delete(this);
     this.stop.abort(new Error('far-shade: disposed.'));
-    for (const resource of this.owned) this.free(resource);
+    for (const resource of this.#owned) this.free(resource);
   }
 }

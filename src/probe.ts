@@ -31,9 +31,9 @@ export class Prober {
 
   probe(points: ArrayLike<number>, clouds: GPUTexture): Promise<Probed> {
     const { work, params } = this;
-    const offsets = this.offsetsOf(points);
+    const offsets = this.#offsetsOf(points);
     const count = offsets.length / 3;
-    const answers = this.ask(
+    const answers = this.#ask(
       offsets,
       count * FIELDS.length,
       (resources) => {
@@ -60,7 +60,7 @@ export class Prober {
     frame: Frame,
   ): Promise<Float32Array> {
     const { work, params, settings } = this;
-    const offsets = this.offsetsOf(points);
+    const offsets = this.#offsetsOf(points);
     const count = offsets.length / 3;
     const bearings = readSuns(suns).map((sun) => new Bearing().aim(sun, frame, settings.minTan));
     checkNames('options', options, ['weights', 'aboveGround']);
@@ -74,7 +74,7 @@ export class Prober {
       refuse('points × suns', `at most ${this.gpu.largestBuffer / 4} without weights`, total);
 
     const coarsest = settings.sweep ? settings.levels - 1 : -1;
-    const answers = this.ask(
+    const answers = this.#ask(
       offsets,
       total,
       (resources) => {
@@ -105,7 +105,7 @@ export class Prober {
   }
 
   /** Subtracts the eye in doubles, which keeps far-off points exact. */
-  private offsetsOf(points: ArrayLike<number>): Float32Array<ArrayBuffer> {
+  #offsetsOf(points: ArrayLike<number>): Float32Array<ArrayBuffer> {
     if (!isList(points) || points.length % 3) refuse('points', 'x, y, z triples', points);
     if (points.length > 3 * MOST_POINTS) refuse('points', `at most ${MOST_POINTS} of them`, points.length / 3);
     const offsets = new Float32Array(points.length);
@@ -124,7 +124,7 @@ export class Prober {
   }
 
   /** Reads back `total` answers, as `runs` arrays. Each call has buffers of its own, so calls may overlap. */
-  private async ask(
+  async #ask(
     offsets: Float32Array<ArrayBuffer>,
     total: number,
     dispatch: (resources: Resources) => void,

@@ -36,16 +36,16 @@ export class Rebuilder {
   /** Three numbers for each page that the tile in hand touches: the page, and the tile's columns and rows on it. */
   private readonly touched: Int32Array;
   /** The batch: where its pages' records start, their number, and the slots of scratch that they have taken. */
-  private firstPage = 0;
-  private pageCount = 0;
-  private slotCount = 0;
+  #firstPage = 0;
+  #pageCount = 0;
+  #slotCount = 0;
   /** For each grove of the batch: its index, and the workgroup after its last. */
   private readonly groves: number[] = [];
   private groups = 0;
   /** The band: the rows of pages in hand, and where the table of their slots would have the window's first page. */
   private firstRow = 0;
   private lastRow = 0;
-  private table = 0;
+  #table = 0;
 
   constructor(
     private readonly settings: Settings,
@@ -61,40 +61,40 @@ export class Rebuilder {
     const { levels, stubs, tilesWithCanopy } = this.world;
     const total = levels.reduce((sum, level) => sum + level.dirtyPages, 0);
     const slots = tilesWithCanopy ? scratchSlots(this.settings) : Infinity;
-    this.firstPage = this.work.reserve(total * Page.WORDS, Page.WORDS);
+    this.#firstPage = this.work.reserve(total * Page.WORDS, Page.WORDS);
     for (let index = levels.length - 1; index >= 0; index--) {
       const level = levels[index];
       if (!level.dirtyPages) continue;
       // An exposed page may stand in for a dropped tile with the coarser level, which must be finished by then.
-      if (stubs.size && level.hasExposed) this.dispatchBatch();
+      if (stubs.size && level.hasExposed) this.#dispatchBatch();
       const end = pageOf(level.dirty.bottom) + 1;
       for (let row = pageOf(level.dirty.top); row < end; ) {
         // Any page of a band may turn out to need a slot.
-        let room = Math.min(slots - this.slotCount, MOST_GROUPS - this.pageCount);
+        let room = Math.min(slots - this.#slotCount, MOST_GROUPS - this.#pageCount);
         this.firstRow = row;
         while (row < end && level.dirtyInRow[row] <= room) room -= level.dirtyInRow[row++];
         this.lastRow = row - 1;
-        if (row > this.firstRow) this.addBand(level);
-        else this.dispatchBatch();
+        if (row > this.firstRow) this.#addBand(level);
+        else this.#dispatchBatch();
       }
     }
-    this.dispatchBatch();
+    this.#dispatchBatch();
     return total;
   }
 
-  private addBand(level: Level): void {
+  #addBand(level: Level): void {
     const { work, firstRow, lastRow } = this;
     const { dirty } = level;
     const tableWords = this.world.tilesWithCanopy && (lastRow - firstRow + 1) * level.pages;
     const table = work.reserve(tableWords, 1);
-    this.table = table - firstRow * level.pages;
+    this.#table = table - firstRow * level.pages;
     const { u32 } = work;
     u32.fill(NO_SLOT, table, table + tableWords);
     for (let row = firstRow; row <= lastRow; row++) {
       for (let column = pageOf(dirty.left); column <= pageOf(dirty.right); column++) {
         const page = row * level.pages + column;
         if (level.rows[page] === 0) continue;
-        const at = this.firstPage + this.pageCount++ * Page.WORDS;
+        const at = this.#firstPage + this.#pageCount++ * Page.WORDS;
         this.records[page] = at;
         u32[at + Page.corner] = column * PAGE;
         u32[at + Page.corner + 1] = row * PAGE;
@@ -115,24 +115,24 @@ export class Rebuilder {
     };
     for (const tile of this.world.index.near(level.metresOf(band, 1.5))) {
       if (tile.state === 'stored') {
-        this.addPiece(level, tile, HEIGHTS, tile.area, 0);
-        if (tile.grid) this.addPiece(level, tile, CANOPY_GRID, tile.area, 0);
-        else if (tile.treeCount) this.addGrove(level, tile);
+        this.#addPiece(level, tile, HEIGHTS, tile.area, 0);
+        if (tile.grid) this.#addPiece(level, tile, CANOPY_GRID, tile.area, 0);
+        else if (tile.treeCount) this.#addGrove(level, tile);
       } else if (tile.state === 'dropped') {
-        this.addPiece(level, tile, DROPPED, tile.area, 0);
-        if (tile.hasCanopy) this.addPiece(level, tile, DROPPED_TREES, tile.bounds, 1);
+        this.#addPiece(level, tile, DROPPED, tile.area, 0);
+        if (tile.hasCanopy) this.#addPiece(level, tile, DROPPED_TREES, tile.bounds, 1);
       }
     }
     if (this.world.stubs.size === 0) return;
     for (const tile of this.world.erased) {
-      if (tile.hasCanopy) this.addPiece(level, tile, ERASED_TREES, tile.bounds, 1);
+      if (tile.hasCanopy) this.#addPiece(level, tile, ERASED_TREES, tile.bounds, 1);
     }
   }
 
   /** Links a piece to each page of the band that has dirty texels in `box`. */
-  private addPiece(level: Level, tile: TileRecord, kind: number, box: Box, pad: number): void {
+  #addPiece(level: Level, tile: TileRecord, kind: number, box: Box, pad: number): void {
     const { work, records, touched } = this;
-    const count = this.findTouched(level, box, pad);
+    const count = this.#findTouched(level, box, pad);
     if (count === 0) return;
     const at = work.reserve(Piece.WORDS, Piece.WORDS);
     let link = work.reserve(count * Link.WORDS, Link.WORDS);
@@ -170,7 +170,7 @@ export class Rebuilder {
   }
 
   /** Fills `touched` with the pages of the band that have dirty texels in `box`, and returns their number. */
-  private findTouched(level: Level, box: Box, pad: number): number {
+  #findTouched(level: Level, box: Box, pad: number): number {
     const texels = level.texelsIn(box, pad);
     if (!texels) return 0;
     const { touched } = this;
@@ -192,13 +192,13 @@ export class Rebuilder {
     return count;
   }
 
-  private addGrove(level: Level, tile: TileRecord): void {
+  #addGrove(level: Level, tile: TileRecord): void {
     const { work, records, touched } = this;
-    const count = this.findTouched(level, tile.bounds, 1);
+    const count = this.#findTouched(level, tile.bounds, 1);
     if (count === 0) return;
     for (let index = 0; index < 3 * count; index += 3) {
       const slot = records[touched[index]] + Page.slot;
-      if (work.u32[slot] === NO_SLOT) work.u32[slot] = work.u32[this.table + touched[index]] = this.slotCount++;
+      if (work.u32[slot] === NO_SLOT) work.u32[slot] = work.u32[this.#table + touched[index]] = this.#slotCount++;
     }
     const at = work.reserve(Grove.WORDS, Grove.WORDS);
     const { u32, f32 } = work;
@@ -216,7 +216,7 @@ export class Rebuilder {
     f32[at + Grove.origin + 1] = z - Math.floor(z);
     u32[at + Grove.rows] = this.firstRow * PAGE;
     u32[at + Grove.rows + 1] = this.lastRow * PAGE + PAGE - 1;
-    u32[at + Grove.slots] = this.table;
+    u32[at + Grove.slots] = this.#table;
     u32[at + Grove.pages] = level.pages;
     u32[at + Grove.trees] = tile.address + tile.heightWords;
     u32[at + Grove.count] = tile.treeCount;
@@ -228,8 +228,8 @@ export class Rebuilder {
     this.groves.push(at / Grove.WORDS, this.groups);
   }
 
-  private dispatchBatch(): void {
-    if (this.pageCount === 0) return;
+  #dispatchBatch(): void {
+    if (this.#pageCount === 0) return;
     const { work, groves, groups } = this;
     const table = work.reserve(groups, 1);
     const job = work.job();
@@ -237,12 +237,12 @@ export class Rebuilder {
     for (let index = 0, group = 0; index < groves.length; index += 2) {
       while (group < groves[index + 1]) u32[table + group++] = groves[index];
     }
-    u32[job + Batch.firstPage] = this.firstPage / Page.WORDS;
+    u32[job + Batch.firstPage] = this.#firstPage / Page.WORDS;
     u32[job + Batch.groveTable] = table;
     u32[job + Batch.groveGroups] = groups;
     if (groups) work.dispatch(scatterShader, job, Math.min(groups, MOST_GROUPS), Math.ceil(groups / MOST_GROUPS), 1);
-    work.dispatch(gatherShader, job, 1, PAGE / 4, this.pageCount);
-    this.firstPage += this.pageCount * Page.WORDS;
-    this.pageCount = this.slotCount = this.groups = groves.length = 0;
+    work.dispatch(gatherShader, job, 1, PAGE / 4, this.#pageCount);
+    this.#firstPage += this.#pageCount * Page.WORDS;
+    this.#pageCount = this.#slotCount = this.groups = groves.length = 0;
   }
 }

@@ -11,18 +11,18 @@ const PHASES = 16;
 /** Remembers where the sky is stale, and recomputes a sixteenth of that in each upload. */
 export class SkySchedule {
   /** For each level, in metres: the ground made stale in this round of the phases, and in this or the one before. */
-  private fresh: Box[];
-  private stale: Box[];
-  private phase = 0;
-  private phasesLeft = 0;
+  #fresh: Box[];
+  #stale: Box[];
+  #phase = 0;
+  #phasesLeft = 0;
 
   constructor(private readonly levels: Level[]) {
-    this.fresh = levels.map(emptyBox);
-    this.stale = levels.map(emptyBox);
+    this.#fresh = levels.map(emptyBox);
+    this.#stale = levels.map(emptyBox);
   }
 
   get isSettled(): boolean {
-    return this.phasesLeft === 0;
+    return this.#phasesLeft === 0;
   }
 
   /** A level's dirty texels are on the skyline of that level and the finer ones, as far as the shader reads it. */
@@ -32,8 +32,8 @@ export class SkySchedule {
       changed.dirty,
       Math.max(SKY_LEVEL_REACH, isCoarsest ? REACH / changed.cellSize : 0) + 3,
     );
-    for (let level = 0; level <= changed.index; level++) extend(this.stale[level], extend(this.fresh[level], box));
-    this.phasesLeft = PHASES;
+    for (let level = 0; level <= changed.index; level++) extend(this.#stale[level], extend(this.#fresh[level], box));
+    this.#phasesLeft = PHASES;
   }
 
   /**
@@ -42,30 +42,30 @@ export class SkySchedule {
    */
   run(work: WorkList, extent: Box, atOnce: boolean): number {
     let count = 0;
-    if (atOnce) this.phasesLeft = Math.min(this.phasesLeft, 1);
-    while (count === 0 && this.phasesLeft > 0) {
-      count = this.dispatch(work, extent, atOnce ? 1 : 4);
-      this.phasesLeft--;
-      this.phase = (this.phase + 1) % PHASES;
-      if (this.phase === 0 || this.isSettled) {
-        this.stale = this.isSettled ? this.levels.map(emptyBox) : this.fresh;
-        this.fresh = this.levels.map(emptyBox);
+    if (atOnce) this.#phasesLeft = Math.min(this.#phasesLeft, 1);
+    while (count === 0 && this.#phasesLeft > 0) {
+      count = this.#dispatch(work, extent, atOnce ? 1 : 4);
+      this.#phasesLeft--;
+      this.#phase = (this.#phase + 1) % PHASES;
+      if (this.#phase === 0 || this.isSettled) {
+        this.#stale = this.isSettled ? this.levels.map(emptyBox) : this.#fresh;
+        this.#fresh = this.levels.map(emptyBox);
       }
     }
     return count;
   }
 
-  private dispatch(work: WorkList, extent: Box, stride: number): number {
+  #dispatch(work: WorkList, extent: Box, stride: number): number {
     const job = work.job();
     const { u32 } = work;
     let count = 0;
     let width = 0;
     let height = 0;
     for (const level of this.levels) {
-      const texels = level.texelsIn(intersection(this.stale[level.index], extent), 0);
+      const texels = level.texelsIn(intersection(this.#stale[level.index], extent), 0);
       const at = job + Sky.pages + 4 * level.index;
-      u32[at] = firstPage(texels?.left ?? level.cells, level.cornerX, this.phase, stride);
-      u32[at + 1] = firstPage(texels?.top ?? level.cells, level.cornerZ, this.phase >> 2, stride);
+      u32[at] = firstPage(texels?.left ?? level.cells, level.cornerX, this.#phase, stride);
+      u32[at + 1] = firstPage(texels?.top ?? level.cells, level.cornerZ, this.#phase >> 2, stride);
       u32[at + 2] = (texels?.right ?? 0) / PAGE;
       u32[at + 3] = (texels?.bottom ?? 0) / PAGE;
       const columns = Math.max(Math.floor((u32[at + 2] - u32[at]) / stride) + 1, 0);

@@ -20,30 +20,30 @@ export class Staging {
   /** After `reserve`: where the room is. */
   chunk = NOTHING;
   at = 0;
-  private readonly kept: Chunk[] = [];
-  private taken = 0;
+  readonly #kept: Chunk[] = [];
+  #taken = 0;
   /** The last chunk made for one large tile, which is likely to come again, until the garbage collector takes it. */
-  private large: WeakRef<Chunk> | undefined;
-  private largeInUse = false;
+  #large: WeakRef<Chunk> | undefined;
+  #largeInUse = false;
 
   /** Finds room, which stays free until `at` is moved past it. */
   reserve(words: number): void {
     if (this.at + words <= this.chunk.floats.length) return;
     this.at = 0;
     if (words > CHUNK) {
-      const spare = this.largeInUse ? undefined : this.large?.deref();
+      const spare = this.#largeInUse ? undefined : this.#large?.deref();
       this.chunk = spare && spare.floats.length >= words ? spare : createChunk(words);
-      this.large = new WeakRef(this.chunk);
-      this.largeInUse = true;
+      this.#large = new WeakRef(this.chunk);
+      this.#largeInUse = true;
     } else {
-      this.chunk = this.kept[this.taken++] ?? createChunk(CHUNK);
-      if (this.taken > this.kept.length && this.taken <= CHUNKS_KEPT) this.kept.push(this.chunk);
+      this.chunk = this.#kept[this.#taken++] ?? createChunk(CHUNK);
+      if (this.#taken > this.#kept.length && this.#taken <= CHUNKS_KEPT) this.#kept.push(this.chunk);
     }
   }
 
   reset(): void {
-    this.taken = this.at = 0;
-    this.largeInUse = false;
+    this.#taken = this.at = 0;
+    this.#largeInUse = false;
     this.chunk = NOTHING;
   }
 }

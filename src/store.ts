@@ -11,12 +11,12 @@ export class Store {
   /** Words that tiles take, and the most that they should. */
   used = 0;
   readonly budget: number;
-  private capacity = 0;
+  #capacity = 0;
   /** The first and the last-plus-one word of each free range, ascending. */
   private free: number[] = [];
   /** A tile's staged words that have not been sent yet, and those of the tiles that follow it in both memories. */
   private run: TileRecord | null = null;
-  private runWords = 0;
+  #runWords = 0;
 
   constructor(
     private readonly gpu: Gpu,
@@ -28,45 +28,45 @@ export class Store {
   }
 
   get isOverBudget(): boolean {
-    return this.capacity > this.budget;
+    return this.#capacity > this.budget;
   }
 
   /** `coming` is the words of this tile and of those right behind it, so that the buffer grows once for all. */
   add(tile: TileRecord, coming: number): void {
     // Tiles that lie together go in one write.
-    if (!this.allocate(tile, coming) && !this.allocate(tile, tile.words)) {
+    if (!this.#allocate(tile, coming) && !this.#allocate(tile, tile.words)) {
       this.relocate(this.used + coming);
-      this.allocate(tile, tile.words);
+      this.#allocate(tile, tile.words);
     }
     this.tiles.add(tile);
     this.used += tile.words;
     const { run } = this;
     const follows =
       run?.staged === tile.staged &&
-      run.stagedAt + this.runWords === tile.stagedAt &&
-      run.address + run.stagedFrom + this.runWords === tile.address + tile.stagedFrom;
+      run.stagedAt + this.#runWords === tile.stagedAt &&
+      run.address + run.stagedFrom + this.#runWords === tile.address + tile.stagedFrom;
     if (follows) tile.staged = null;
     else {
       this.flush();
       this.run = tile;
     }
-    this.runWords += tile.stagedWords;
+    this.#runWords += tile.stagedWords;
   }
 
   /** Sends what `add` has gathered. */
   flush(): void {
     const { run } = this;
     if (!run?.staged || !this.buffer) return;
-    if (this.runWords)
+    if (this.#runWords)
       this.gpu.device.queue.writeBuffer(
         this.buffer,
         4 * (run.address + run.stagedFrom),
         run.staged.buffer,
         4 * run.stagedAt,
-        4 * this.runWords,
+        4 * this.#runWords,
       );
     this.run = run.staged = null;
-    this.runWords = 0;
+    this.#runWords = 0;
   }
 
   delete(tile: TileRecord): void {
@@ -85,7 +85,7 @@ export class Store {
   }
 
   /** Takes the start of the first free range of at least `words`. */
-  private allocate(tile: TileRecord, words: number): boolean {
+  #allocate(tile: TileRecord, words: number): boolean {
     const { free } = this;
     for (let range = 0; range < free.length; range += 2) {
       if (free[range + 1] - free[range] < words) continue;
@@ -102,15 +102,15 @@ export class Store {
     this.flush();
     const { device } = this.gpu;
     const old = this.buffer;
-    this.capacity = Math.max(words, Math.min(Math.max(Math.ceil(1.5 * words), FIRST_WORDS), this.budget));
+    this.#capacity = Math.max(words, Math.min(Math.max(Math.ceil(1.5 * words), FIRST_WORDS), this.budget));
     const buffer = this.gpu.buffer(
       'tile store',
-      4 * this.capacity,
+      4 * this.#capacity,
       GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST,
     );
     this.buffer = buffer;
     this.work.provide({ store: { buffer } });
-    this.free = this.used < this.capacity ? [this.used, this.capacity] : [];
+    this.free = this.used < this.#capacity ? [this.used, this.#capacity] : [];
     if (!old) return;
 
     const encoder = device.createCommandEncoder();

@@ -55,11 +55,11 @@ export class Bearing {
  */
 export class SweepLines {
   readonly sun = new Bearing();
-  private alongZ = false;
-  private slope = 0;
+  #alongZ = false;
+  #slope = 0;
   /** In finest texels. */
-  private pivotX = 0;
-  private pivotZ = 0;
+  #pivotX = 0;
+  #pivotZ = 0;
 
   constructor(private readonly settings: Settings) {}
 
@@ -71,25 +71,25 @@ export class SweepLines {
     const spacing = 4 ** (this.settings.levels - 1);
     const x = Math.round(centreX / spacing) * spacing;
     const z = Math.round(centreZ / spacing) * spacing;
-    let offset = this.lineAt(x, z);
+    let offset = this.#lineAt(x, z);
     offset -= Math.round(offset / spacing) * spacing;
     const turned = Math.abs(sun.x - this.sun.x) + Math.abs(sun.z - this.sun.z);
     offset -= limit(offset, jumped ? spacing : (turned * this.settings.cells) / 4);
-    this.pivotX = this.alongZ ? x - offset : x;
-    this.pivotZ = this.alongZ ? z : z - offset;
-    this.alongZ = Math.abs(sun.z) > Math.abs(sun.x);
-    this.slope = Math.fround(this.alongZ ? sun.x / sun.z : sun.z / sun.x);
+    this.#pivotX = this.#alongZ ? x - offset : x;
+    this.#pivotZ = this.#alongZ ? z : z - offset;
+    this.#alongZ = Math.abs(sun.z) > Math.abs(sun.x);
+    this.#slope = Math.fround(this.#alongZ ? sun.x / sun.z : sun.z / sun.x);
     Object.assign(this.sun, sun);
-    this.describeSun(values);
+    this.#describeSun(values);
   }
 
-  private lineAt(x: number, z: number): number {
-    const dx = x - this.pivotX;
-    const dz = z - this.pivotZ;
-    return this.alongZ ? dx - this.slope * dz : dz - this.slope * dx;
+  #lineAt(x: number, z: number): number {
+    const dx = x - this.#pivotX;
+    const dz = z - this.#pivotZ;
+    return this.#alongZ ? dx - this.#slope * dz : dz - this.#slope * dx;
   }
 
-  private describeSun(values: Float32Array): void {
+  #describeSun(values: Float32Array): void {
     const { sweep, canopyHeight, canopyReach, cellSize } = this.settings;
     const { x, z, tan, trueTan } = this.sun;
     const radius = sweep ? SUN_RADIUS : 0;
@@ -101,12 +101,12 @@ export class SweepLines {
     values[P.penumbra] = tanAt(radius) - tanAt(-radius);
     values[P.daylight] = sweep ? smoothstep(-radius, radius, Math.atan(trueTan)) : 1;
     values[P.blobOffset] = (tan > 0 ? Math.min(canopyHeight / tan, canopyReach) : canopyReach) / cellSize;
-    values[P.alongZ] = +this.alongZ;
-    values[P.lineSlope] = this.slope;
+    values[P.alongZ] = +this.#alongZ;
+    values[P.lineSlope] = this.#slope;
   }
 
   /** For a local origin, which may move while the lines stay. */
   describe(values: Float32Array, centreX: number, centreZ: number): void {
-    values[P.lineOffset] = this.lineAt(centreX, centreZ);
+    values[P.lineOffset] = this.#lineAt(centreX, centreZ);
   }
 }

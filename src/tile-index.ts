@@ -17,15 +17,15 @@ function keyOf(area: Box): number {
 
 /** Finds tiles by place. */
 export class TileIndex {
-  private readonly buckets = new Map<number, Bucket>();
+  readonly #buckets = new Map<number, Bucket>();
   private readonly found: TileRecord[] = [];
 
   add(tile: TileRecord): void {
     const key = keyOf(tile.area);
-    let bucket = this.buckets.get(key);
+    let bucket = this.#buckets.get(key);
     if (!bucket) {
       bucket = { bounds: emptyBox(), tiles: [] };
-      this.buckets.set(key, bucket);
+      this.#buckets.set(key, bucket);
     }
     extend(bucket.bounds, tile.bounds);
     bucket.tiles.push(tile);
@@ -33,22 +33,22 @@ export class TileIndex {
 
   delete(tile: TileRecord): void {
     const key = keyOf(tile.area);
-    const { tiles } = this.buckets.get(key) as Bucket;
+    const { tiles } = this.#buckets.get(key) as Bucket;
     tiles[tiles.indexOf(tile)] = tiles[tiles.length - 1];
     tiles.pop();
-    if (tiles.length === 0) this.buckets.delete(key);
+    if (tiles.length === 0) this.#buckets.delete(key);
   }
 
   /** The tile with this rectangle. */
   at(area: Box): TileRecord | undefined {
-    return this.buckets.get(keyOf(area))?.tiles.find((tile) => contains(area, tile.area) && contains(tile.area, area));
+    return this.#buckets.get(keyOf(area))?.tiles.find((tile) => contains(area, tile.area) && contains(tile.area, area));
   }
 
   /** The tiles whose bounds meet a box. The next call reuses the list. */
   near(box: Box): TileRecord[] {
     const { found } = this;
     found.length = 0;
-    for (const { bounds, tiles } of this.buckets.values()) {
+    for (const { bounds, tiles } of this.#buckets.values()) {
       if (!overlaps(bounds, box)) continue;
       for (const tile of tiles) if (overlaps(tile.bounds, box)) found.push(tile);
     }
@@ -56,6 +56,6 @@ export class TileIndex {
   }
 
   all(): TileRecord[] {
-    return [...this.buckets.values()].flatMap((bucket) => bucket.tiles);
+    return [...this.#buckets.values()].flatMap((bucket) => bucket.tiles);
   }
 }

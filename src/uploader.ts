@@ -18,11 +18,11 @@ export class Uploader {
   readonly last: Stats['lastUpload'] = { tiles: 0, pages: 0, sweeps: 0, skyPages: 0 };
   /** Each with the windows that it last heard of, as text. */
   readonly listeners = new Map<WindowListener, string>();
-  private readonly rebuilder: Rebuilder;
-  private readonly sky: SkySchedule;
+  readonly #rebuilder: Rebuilder;
+  readonly #sky: SkySchedule;
   private readonly lines: SweepLines;
   /** The coarsest level whose sweep is stale, or −1. */
-  private staleSweep = -1;
+  #staleSweep = -1;
 
   constructor(
     private readonly settings: Settings,
@@ -32,8 +32,8 @@ export class Uploader {
     private readonly viewpoint: Viewpoint,
     private readonly params: Params,
   ) {
-    this.rebuilder = new Rebuilder(settings, world, work);
-    this.sky = new SkySchedule(world.levels);
+    this.#rebuilder = new Rebuilder(settings, world, work);
+    this.#sky = new SkySchedule(world.levels);
     this.lines = new SweepLines(settings);
   }
 
@@ -42,8 +42,8 @@ export class Uploader {
     last.tiles = last.pages = last.sweeps = last.skyPages = 0;
     this.gpu.markSubmitted();
     world.trim();
-    if (!this.viewpoint.changed && !world.hasChanges && this.sky.isSettled && sun.equals(this.lines.sun)) return false;
-    this.update(sun);
+    if (!this.viewpoint.changed && !world.hasChanges && this.#sky.isSettled && sun.equals(this.lines.sun)) return false;
+    this.#update(sun);
     if (encoder) this.work.encode(encoder);
     else this.work.submit();
     this.gpu.markUploaded();
@@ -54,13 +54,13 @@ export class Uploader {
     return last.tiles + last.pages + last.sweeps + last.skyPages > 0;
   }
 
-  private update(sun: Bearing): void {
+  #update(sun: Bearing): void {
     const { last, world, work, viewpoint, params, lines, settings } = this;
     const { values } = params;
     if (viewpoint.changed) {
       viewpoint.locate();
       // A listener that throws leaves all as it was.
-      if (this.listeners.size) this.announce();
+      if (this.listeners.size) this.#announce();
       viewpoint.changed = false;
       viewpoint.describe(values);
       params.centre[0] = viewpoint.centreX;
@@ -71,31 +71,31 @@ export class Uploader {
     const isNew = jumped || world.extent.minX === Infinity;
     if (world.hasChanges) {
       last.tiles = world.takeIn(() => {
-        this.rebuild();
+        this.#rebuild();
         work.submit();
       });
     }
-    this.rebuild();
+    this.#rebuild();
 
     const coarsest = settings.levels - 1;
     const hasTrees = +(world.tilesWithCanopy > 0);
-    if (hasTrees > values[P.hasTrees]) this.staleSweep = Math.max(this.staleSweep, 0);
-    if (jumped || !sun.equals(lines.sun)) this.staleSweep = coarsest;
+    if (hasTrees > values[P.hasTrees]) this.#staleSweep = Math.max(this.#staleSweep, 0);
+    if (jumped || !sun.equals(lines.sun)) this.#staleSweep = coarsest;
     const centreX = params.centre[0];
     const centreZ = params.centre[1];
-    if (this.staleSweep === coarsest) lines.turn(sun, centreX, centreZ, jumped, values);
+    if (this.#staleSweep === coarsest) lines.turn(sun, centreX, centreZ, jumped, values);
     lines.describe(values, centreX, centreZ);
     values[P.hasTrees] = hasTrees;
     if (settings.sweep && !world.isBlank) {
       work.setParams(values);
-      sweepFrom(this.staleSweep, values, work);
-      last.sweeps = this.staleSweep + 1;
-      last.skyPages = this.sky.run(work, world.extent, isNew);
+      sweepFrom(this.#staleSweep, values, work);
+      last.sweeps = this.#staleSweep + 1;
+      last.skyPages = this.#sky.run(work, world.extent, isNew);
     }
-    this.staleSweep = -1;
+    this.#staleSweep = -1;
   }
 
-  private announce(): void {
+  #announce(): void {
     const windows = this.viewpoint.windows();
     const key = windows.map(({ originX, originZ }) => `${originX} ${originZ}`).join();
     for (const [listener, heard] of this.listeners) {
@@ -105,14 +105,14 @@ export class Uploader {
     }
   }
 
-  private rebuild(): void {
+  #rebuild(): void {
     this.work.setParams(this.params.values);
-    this.last.pages += this.rebuilder.run();
+    this.last.pages += this.#rebuilder.run();
     this.world.erased.length = 0;
     for (const level of this.world.levels) {
       if (!level.dirtyPages) continue;
-      if (this.settings.sweep) this.sky.noteDirty(level);
-      this.staleSweep = Math.max(this.staleSweep, level.index);
+      if (this.settings.sweep) this.#sky.noteDirty(level);
+      this.#staleSweep = Math.max(this.#staleSweep, level.index);
       level.clean();
     }
   }

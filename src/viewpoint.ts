@@ -26,12 +26,12 @@ export class Viewpoint {
   /** Terrain metres. */
   x = 0;
   z = 0;
-  private readonly camera = new Float64Array(3);
-  private followsTiles = true;
+  readonly #camera = new Float64Array(3);
+  #followsTiles = true;
   /** Tiles written: ever, since the last upload, and last. */
   private all = emptyBox();
   private recent = emptyBox();
-  private last: Box | null = null;
+  #last: Box | null = null;
 
   constructor(private readonly settings: Settings) {}
 
@@ -45,24 +45,24 @@ export class Viewpoint {
 
   setCamera(position: Vector3Like): void {
     readVector('camera', position, given);
-    if (this.hasCamera && sameVector(given, this.camera)) return;
+    if (this.hasCamera && sameVector(given, this.#camera)) return;
     for (const value of given) finite('camera', value);
-    this.camera.set(given);
+    this.#camera.set(given);
     this.hasCamera = this.changed = true;
-    this.followsTiles = false;
+    this.#followsTiles = false;
   }
 
   centreOn(box: Box): void {
-    this.followsTiles = false;
+    this.#followsTiles = false;
     this.changed = true;
-    this.moveTo(box);
+    this.#moveTo(box);
   }
 
   noteTile(box: Box): void {
-    if (!this.followsTiles) return;
+    if (!this.#followsTiles) return;
     extend(this.all, box);
     extend(this.recent, box);
-    this.last = box;
+    this.#last = box;
     this.changed = true;
   }
 
@@ -73,22 +73,22 @@ export class Viewpoint {
   /** Brings `x` and `z` up to date. */
   locate(): void {
     if (this.hasCamera) {
-      this.x = this.frame.toTerrain(0, this.camera, 1);
-      this.z = this.frame.toTerrain(2, this.camera, 1);
-    } else if (this.followsTiles && this.last) {
-      this.follow(this.last);
+      this.x = this.frame.toTerrain(0, this.#camera, 1);
+      this.z = this.frame.toTerrain(2, this.#camera, 1);
+    } else if (this.#followsTiles && this.#last) {
+      this.#follow(this.#last);
       this.recent = emptyBox();
-      this.last = null;
+      this.#last = null;
     }
   }
 
-  private moveTo(box: Box): void {
+  #moveTo(box: Box): void {
     this.x = (box.minX + box.maxX) / 2;
     this.z = (box.minZ + box.maxZ) / 2;
   }
 
   /** Keeps the recent tiles at full resolution, or the last if they do not fit, and as many others as it can. */
-  private follow(last: Box): void {
+  #follow(last: Box): void {
     const { cells, cellSize } = this.settings;
     const reach = (zoneOf(cells) - fadeOf(cells)) * cellSize;
     if (
@@ -97,7 +97,7 @@ export class Viewpoint {
       return;
     const fits = (box: Box): boolean => Math.max(box.maxX - box.minX, box.maxZ - box.minZ) <= cells * cellSize;
     const { all, recent } = this;
-    this.moveTo(fits(all) ? all : recent);
+    this.#moveTo(fits(all) ? all : recent);
     const kept = fits(recent) ? recent : last;
     const near = (centre: number, min: number, max: number): number =>
       max - min > 2 * reach ? (min + max) / 2 : Math.max(max - reach, Math.min(min + reach, centre));
@@ -121,7 +121,7 @@ export class Viewpoint {
   /** Large numbers cancel here, in doubles, so that the shader sees only small ones. */
   describe(values: Float32Array): void {
     const { cells, cellSize, levels } = this.settings;
-    values.set(this.hasCamera ? this.camera : this.frame.toScene(this.x, this.z), P.eye);
+    values.set(this.hasCamera ? this.#camera : this.frame.toScene(this.x, this.z), P.eye);
     const eye = [values[P.eye], values[P.eye + 1], values[P.eye + 2]];
     const describeRow = (row: number, axis: number, unit: number, centre: number): void => {
       for (let column = 0; column < 3; column++) values[row + column] = this.frame.matrix[4 * column + axis] / unit;

@@ -31,9 +31,9 @@ export class World {
   isBlank = true;
   /** Around all tiles taken in since all were last erased. */
   extent = emptyBox();
-  private readonly staging = new Staging();
-  private order = 0;
-  private sourceWords = 0;
+  readonly #staging = new Staging();
+  #order = 0;
+  #sourceWords = 0;
 
   constructor(
     private readonly settings: Settings,
@@ -50,48 +50,48 @@ export class World {
   }
 
   write(tile: Tile): TileRecord {
-    const record = readTile(tile, this.settings, this.staging, this.gpu, this.otherSourceWords);
+    const record = readTile(tile, this.settings, this.#staging, this.gpu, this.#otherSourceWords);
     if (this.gpu.fault) {
-      this.staging.reset();
+      this.#staging.reset();
       return record;
     }
     this.remove(record.area);
-    record.order = ++this.order;
+    record.order = ++this.#order;
     this.index.add(record);
     this.tilesWithCanopy += +record.hasCanopy;
-    if (record.sources) this.sourceWords += record.words;
+    if (record.sources) this.#sourceWords += record.words;
     // Without uploads, as in a hidden tab, rewriting the same tiles must not pile up.
     if (this.waiting.push(record) % 4096 === 0) this.waiting = this.waiting.filter(({ state }) => state === 'waiting');
     return record;
   }
 
   /** Words of the waiting GPU sources that a tile with this rectangle would not replace. */
-  private readonly otherSourceWords = (area: Box): number => {
+  readonly #otherSourceWords = (area: Box): number => {
     const replaced = this.index.at(area);
-    return this.sourceWords - (replaced?.sources ? replaced.words : 0);
+    return this.#sourceWords - (replaced?.sources ? replaced.words : 0);
   };
 
   remove(area: Box): void {
     const tile = this.index.at(area);
-    if (tile) this.discard(tile);
+    if (tile) this.#discard(tile);
   }
 
   erase(area: Box | undefined): void {
     if (!area) this.extent = emptyBox();
     for (const tile of area ? this.index.near(area) : this.index.all()) {
-      if (!area || contains(area, tile.area)) this.discard(tile);
+      if (!area || contains(area, tile.area)) this.#discard(tile);
     }
   }
 
-  private discard(tile: TileRecord): void {
+  #discard(tile: TileRecord): void {
     if (tile.state !== 'waiting') this.erased.push(tile);
-    if (tile.sources) this.sourceWords -= tile.words;
-    this.forget(tile);
+    if (tile.sources) this.#sourceWords -= tile.words;
+    this.#forget(tile);
     tile.state = 'erased';
     tile.staged = tile.sources = null;
   }
 
-  private forget(tile: TileRecord): void {
+  #forget(tile: TileRecord): void {
     this.index.delete(tile);
     this.stubs.delete(tile);
     this.tilesWithCanopy -= +tile.hasCanopy;
@@ -104,19 +104,19 @@ export class World {
     for (const level of this.levels) {
       const texels = level.moveTo(centreX, centreZ, !this.isBlank);
       moved = Math.max(moved, texels);
-      if (texels && level.index === this.levels.length - 1) this.forgetStubs([...this.stubs]);
+      if (texels && level.index === this.levels.length - 1) this.#forgetStubs([...this.stubs]);
     }
     return moved;
   }
 
   /** Outside the coarsest window nothing is left of a dropped tile. */
-  private forgetStubs(stubs: TileRecord[]): void {
+  #forgetStubs(stubs: TileRecord[]): void {
     const coarsest = this.levels[this.levels.length - 1];
     const window = coarsest.metresOf({ left: 0, top: 0, right: coarsest.cells, bottom: coarsest.cells }, 1);
-    for (const stub of stubs) if (!overlaps(stub.bounds, window)) this.forget(stub);
+    for (const stub of stubs) if (!overlaps(stub.bounds, window)) this.#forget(stub);
   }
 
-  private mark(tile: TileRecord): void {
+  #mark(tile: TileRecord): void {
     for (const level of this.levels) {
       const texels = level.texelsIn(tile.bounds, +tile.hasCanopy);
       if (texels) level.markTexels(texels, false);
@@ -131,16 +131,16 @@ export class World {
     const { store } = this;
     for (const tile of this.erased) {
       store.delete(tile);
-      this.mark(tile);
+      this.#mark(tile);
     }
     const arrays = this.waiting.filter((tile) => tile.state === 'waiting' && !tile.sources);
-    const sourced = this.sourceWords ? this.waiting.filter((tile) => tile.sources) : [];
+    const sourced = this.#sourceWords ? this.waiting.filter((tile) => tile.sources) : [];
     const admit = (tile: TileRecord, coming: number): void => {
       store.add(tile, coming);
       tile.state = 'stored';
       this.isBlank = false;
       extend(this.extent, tile.area);
-      this.mark(tile);
+      this.#mark(tile);
     };
     const makeRoom = (words: number): void => {
       // What can never fit is let go after this upload, so no other tile need go for it.
@@ -149,12 +149,12 @@ export class World {
       if (store.used <= room) return;
       store.flush();
       settle();
-      this.drop(Math.min(room, store.budget * (1 - BATCH)));
+      this.#drop(Math.min(room, store.budget * (1 - BATCH)));
     };
 
-    let coming = wordsOf(arrays) + this.sourceWords;
+    let coming = wordsOf(arrays) + this.#sourceWords;
     // In a burst the nearest come last, and so stay.
-    if (store.used + coming > store.budget) this.sortFarthestFirst(arrays);
+    if (store.used + coming > store.budget) this.#sortFarthestFirst(arrays);
     for (const tile of arrays) {
       makeRoom(tile.words);
       admit(tile, Math.max(tile.words, Math.min(coming, store.budget - store.used)));
@@ -172,8 +172,8 @@ export class World {
       tile.sources = null;
     }
     this.waiting = [];
-    this.sourceWords = 0;
-    this.staging.reset();
+    this.#sourceWords = 0;
+    this.#staging.reset();
     return arrays.length + sourced.length;
   }
 
@@ -181,12 +181,12 @@ export class World {
   trim(): void {
     if (!this.store.isOverBudget) return;
     for (const tile of this.erased) this.store.delete(tile);
-    this.drop(this.store.budget);
+    this.#drop(this.store.budget);
     this.store.relocate(this.store.used);
   }
 
   /** Distance counts in a tile's own cells, so the coarse tiles that the far levels need outlast fine ones. One that can never fit goes first. */
-  private sortFarthestFirst(tiles: TileRecord[]): TileRecord[] {
+  #sortFarthestFirst(tiles: TileRecord[]): TileRecord[] {
     const { x, z } = this.viewpoint;
     for (const tile of tiles) {
       const cells = distanceTo(tile.area, x, z) / Math.max(tile.cellSize, this.settings.cellSize);
@@ -195,9 +195,9 @@ export class World {
     return tiles.sort((a, b) => b.remoteness - a.remoteness || a.order - b.order);
   }
 
-  private drop(wordsKept: number): void {
+  #drop(wordsKept: number): void {
     const dropped: TileRecord[] = [];
-    for (const tile of this.sortFarthestFirst([...this.store.tiles])) {
+    for (const tile of this.#sortFarthestFirst([...this.store.tiles])) {
       if (this.store.used <= wordsKept) break;
       this.store.delete(tile);
       tile.state = 'dropped';
@@ -205,6 +205,6 @@ export class World {
       dropped.push(tile);
     }
     this.droppedEver += dropped.length;
-    this.forgetStubs(dropped);
+    this.#forgetStubs(dropped);
   }
 }

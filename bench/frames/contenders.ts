@@ -3,7 +3,7 @@ import { createFarShade } from 'far-shade/three';
 import { CSMShadowNode } from 'three/addons/csm/CSMShadowNode.js';
 import { SunLight } from 'three/addons/lights/SunLight.js';
 import { SunLightNode } from 'three/addons/lights/SunLightNode.js';
-import { DirectionalLight, Vector3 } from 'three/webgpu';
+import { DataTexture, DirectionalLight, Vector3 } from 'three/webgpu';
 import { directWhereLit } from '../../src/three/direct-light.js';
 import { REACH, type Shadows, type Stage } from './stage.js';
 
@@ -77,8 +77,18 @@ function nearMap(stage: Stage, sizes: Sizes): ReturnType<typeof plainSun> {
   };
 }
 
-function farShade(stage: Stage, options: Options, sun = plainSun(stage), perPixel = false): Shadows {
+/** A map that hides nothing, so that its frames can be scored. */
+const clearSky = (): DataTexture =>
+  Object.assign(new DataTexture(new Uint8Array(4 * 256 ** 2).fill(255), 256, 256), { needsUpdate: true });
+
+function farShade(
+  stage: Stage,
+  options: Options,
+  { sun = plainSun(stage), perPixel = false, clouds = false } = {},
+): Shadows {
   const shade = createFarShade(stage.renderer, options);
+  if (clouds)
+    shade.setClouds({ texture: clearSky(), origin: [0, 0], extent: [8000, 8000], height: 5000, repeat: true });
   shade.attach(sun.light);
   if (perPixel) for (const material of Object.values(stage.materials)) shade.configure(material, { perPixel });
   return {
@@ -161,11 +171,15 @@ export const CONTENDERS = {
   'far-shade': { label: '**far-shade**', setUp: (stage, { atlas }) => farShade(stage, atlas) },
   'near-map': {
     label: 'far-shade and one near map',
-    setUp: (stage, sizes) => farShade(stage, sizes.atlas, nearMap(stage, sizes)),
+    setUp: (stage, sizes) => farShade(stage, sizes.atlas, { sun: nearMap(stage, sizes) }),
   },
   'per-pixel': {
     label: 'far-shade, marched for each pixel',
-    setUp: (stage, { atlas }) => farShade(stage, atlas, plainSun(stage), true),
+    setUp: (stage, { atlas }) => farShade(stage, atlas, { perPixel: true }),
+  },
+  clouds: {
+    label: 'far-shade with a cloud map',
+    setUp: (stage, { atlas }) => farShade(stage, atlas, { clouds: true }),
   },
   'no-sweep': {
     label: 'far-shade, `sweep: false` (270 m)',
