@@ -5,14 +5,15 @@ fn farShadeCloudAt(clouds: texture_2d<f32>, params: FarShadeParams, point: vec3f
   if (params.cloudMode == 0.0 || point.y > params.cloudHeight) {
     return 1.0;
   }
-  let run = (params.cloudHeight - point.y) / (max(params.tanCentre, 0.001) * params.cellSize);
+  let run = (params.cloudHeight - point.y) * params.perCell / max(params.tanCentre, 0.001);
   let place = (point.xz + params.dir * run) * params.cloudScale + params.cloudOffset;
-  let size = vec2i(textureDimensions(clouds));
-  let at = fract(place) * vec2f(size) - 0.5;
+  let last = vec2i(textureDimensions(clouds)) - 1;
+  let at = fract(place) * vec2f(last + 1) - 0.5;
   let low = vec2i(floor(at));
   let repeats = params.cloudMode == 2.0;
-  let unwrapped = vec4i(low, low + 1);
-  let around = select(clamp(unwrapped, vec4i(), size.xyxy - 1), (unwrapped + size.xyxy) % size.xyxy, repeats);
+  // Past an edge lies that edge again, or in a repeating map the opposite one.
+  let beyond = select(vec4i(vec2i(), last), vec4i(last, vec2i()), repeats);
+  let around = select(vec4i(low, low + 1), beyond, vec4(low, last) < vec4(vec2i(), low + 1));
   let quad = vec4f(
     textureLoad(clouds, around.xy, 0).x,
     textureLoad(clouds, around.zy, 0).x,

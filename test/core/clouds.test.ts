@@ -48,3 +48,18 @@ test('moving, repeating and removing clouds costs no GPU work', async () => {
     expect((await look(shade, [[50, 0, 25]])).cloud[0]).toBeCloseTo(expected, 3);
   }
 });
+
+test.each([
+  [false, [0, 1, 0, 0.5]],
+  [true, [0.4, 0.6, 0.2, 0.3]],
+])("a map's edge blends into the opposite one only if it repeats (%s)", async (repeat, expected) => {
+  const shade = shadeOver(squareOf(flat(0)));
+  shade.setClouds({ ...layer(), repeat });
+  const points = [
+    [10, 0, 25],
+    [190, 0, 25],
+    [50, 0, 5],
+    [50, 0, 95],
+  ];
+  expect(widestGap((await look(shade, points, [2, 1, 0])).cloud, expected)).toBeLessThan(0.001);
+});

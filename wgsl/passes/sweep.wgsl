@@ -1,6 +1,8 @@
 // uses sweep-line.wgsl
-// Finds, along each line, the caster whose shadow is highest at each step: a prefix scan. Workgroups with z = 1 sweep
-// the finest level's crowns. A level's lines are dispatched in 2^level rows, so that all levels share one binding.
+// Finds, along each line, the caster whose shadow is highest at each step: a prefix scan. Where there are two layers
+// of workgroups, the first sweeps the finest level's crowns, which take longer.
+//
+// A level's lines are dispatched in 2^level rows, so that all levels share one binding.
 //
 // Neighbouring threads load and store neighbouring steps, so that they share cache lines. In between, each scans a run
 // of steps in workgroup memory.
@@ -103,7 +105,8 @@ fn sweep(line: Line, lane: vec2u, least: u32) {
 
 @compute @workgroup_size(SWEEP_LINES, SEGMENTS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) size: vec3u, @builtin(local_invocation_id) lane: vec3u) {
-  let line = lineOf((group.y * size.x + group.x) * SWEEP_LINES + lane.x, i32(firstTrailingBit(size.y)), group.z > 0u);
+  let crowns = group.z + 1u < size.z;
+  let line = lineOf((group.y * size.x + group.x) * SWEEP_LINES + lane.x, i32(firstTrailingBit(size.y)), crowns);
   if (lane.y < 2u) {
     var seed = NO_CASTER;
     if (!line.crowns && line.level + 1 < i32(params.levels)) {
@@ -115,7 +118,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) size: vec3
   var least = 0u;
   loop {
     sweep(line, lane.xy, least);
-    if (group.z == 0u) {
+    if (!crowns) {
       return;
     }
     if (all(lane == vec3u())) {
