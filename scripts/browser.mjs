@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright';
+import { hasNoGpu } from './software-gpu.mjs';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
@@ -21,8 +22,6 @@ export function findChromium() {
     chromium.executablePath(),
   ].find((path) => path && existsSync(path));
 }
-
-export const hasNoGpu = process.platform === 'linux' && !existsSync('/dev/dri') && !existsSync('/dev/nvidiactl');
 
 /** Playwright's launch options. */
 export function launchOptions() {

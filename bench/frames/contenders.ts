@@ -3,7 +3,8 @@ import { createFarShade } from 'far-shade/three';
 import { CSMShadowNode } from 'three/addons/csm/CSMShadowNode.js';
 import { SunLight } from 'three/addons/lights/SunLight.js';
 import { SunLightNode } from 'three/addons/lights/SunLightNode.js';
-import { DataTexture, DirectionalLight, Vector3 } from 'three/webgpu';
+import { vec3 } from 'three/tsl';
+import { DataTexture, DirectionalLight, type Node, Vector3 } from 'three/webgpu';
 import { directWhereLit } from '../../src/three/direct-light.js';
 import { REACH, type Shadows, type Stage } from './stage.js';
 
@@ -54,7 +55,10 @@ function spareHiddenPixels({ materials }: Stage): void {
     const setUp = material.setupLightingModel.bind(material);
     material.setupLightingModel = () => {
       const model = setUp();
-      return Object.assign(model, { direct: directWhereLit(model) });
+      const whereLit = directWhereLit(model);
+      model.direct = (input, builder) =>
+        whereLit({ ...input, lightColor: vec3(1) }, input.lightColor as Node<'vec3'>, builder);
+      return model;
     };
   }
 }

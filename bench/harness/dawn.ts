@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { create, globals } from 'webgpu';
-
-const SOFTWARE_VULKAN = '/usr/lib/chromium/vk_swiftshader_icd.json';
+import { softwareVulkan } from '../../scripts/software-gpu.mjs';
 
 export interface Dawn {
   device: GPUDevice;
@@ -14,9 +12,7 @@ export interface Dawn {
 
 /** Installs WebGPU's globals, and opens a device with default limits and unrounded timestamps. */
 export async function openDawn(): Promise<Dawn> {
-  if (!existsSync('/dev/dri') && !existsSync('/dev/nvidiactl') && existsSync(SOFTWARE_VULKAN)) {
-    process.env.VK_ICD_FILENAMES ??= SOFTWARE_VULKAN;
-  }
+  Object.assign(process.env, { ...softwareVulkan, ...process.env });
   process.env.XDG_RUNTIME_DIR ??= tmpdir();
   const gpu = create(['disable-dawn-features=timestamp_quantization']);
   Object.assign(globalThis, globals);

@@ -1,3 +1,4 @@
+import { object, refuse } from '../checks.js';
 import { METRES_PER } from './raster.js';
 import type { ReadOptions } from './types.js';
 
@@ -40,20 +41,13 @@ export const READ_RULES: Record<keyof ReadOptions, Rule> = {
   byteOrder: oneOf('little', 'big'),
 };
 
-function show(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.slice(0, 4).map(show).join(', ')}]`;
-  if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
-  return value && typeof value === 'object' ? Object.prototype.toString.call(value) : String(value);
-}
-
 export function check(field: string, value: unknown, [expected, holds]: Rule): void {
-  if (!holds(value)) throw new TypeError(`far-shade: ${field}: expected ${expected}, got ${show(value)}`);
+  if (!holds(value)) refuse(field, expected, value);
 }
 
 /** An option that is `undefined` or `null` counts as left out. */
 export function checkOptions(options: object, rules: Record<string, Rule>): void {
-  check('options', options, ['an object', (value) => typeof value === 'object' && value !== null]);
-  for (const [name, value] of Object.entries(options)) {
+  for (const [name, value] of Object.entries(object('options', options))) {
     check('option name', name, oneOf(...Object.keys(rules)));
     if (value !== undefined && value !== null) check(name, value, rules[name]);
   }

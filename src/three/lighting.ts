@@ -46,11 +46,12 @@ export function shadeLighting(model: LightingModel, bindings: NodeBindings, marc
   const { terrain, cloud } = marched;
   const sunlight = (map: Node, share: Node) => call('farShadeSunlight', 'float', params, terrain, cloud, map, share);
 
-  function shadedColor(light: DirectionalLight, node: LightNode, given: Node<'vec3'>, builder: NodeBuilder) {
+  /** The light's colour, and what to multiply it by. */
+  function shaded(light: DirectionalLight, node: LightNode, given: Node<'vec3'>, builder: NodeBuilder) {
     const turn = turns.of(light);
     const { shadowNode: map, baseColorNode: base } = node;
     const unmapped = sunlight(float(1), float(0));
-    if (!map || !base || node.colorNode === base) return given.mul(mix(turn.y, unmapped, turn.x));
+    if (!map || !base || node.colorNode === base) return [given, mix(turn.y, unmapped, turn.x)] as const;
     const share = mapShare(light, map, builder);
     // A map gives one, three or four numbers. For a grey one the shader compiler folds the three calls into one.
     const tint = vec3(1).mul(map).rgb;
@@ -58,7 +59,7 @@ export function shadeLighting(model: LightingModel, bindings: NodeBindings, marc
     const [red, green, blue] = [r, g, b].map((part) => (share ? sunlight(part, share) : unmapped.min(part)));
     const { shadow, shadowLight } = builder.context as LightingContext;
     const color = shadow && shadowLight === light ? base.mul(shadow) : base;
-    return color.mul(mix(tint.mul(turn.y), vec3(red, green, blue), turn.x));
+    return [color, mix(tint.mul(turn.y), vec3(red, green, blue), turn.x)] as const;
   }
 
   const start = model.start.bind(model);
@@ -71,9 +72,9 @@ export function shadeLighting(model: LightingModel, bindings: NodeBindings, marc
   const whereLit = directWhereLit(model);
   model.direct = (input, builder) => {
     const node = input.lightNode as unknown as LightNode | undefined;
-    const given = input.lightColor as Node<'vec3'>;
-    if (!node || !isSunlike(node.light)) direct(input, builder);
-    else whereLit({ ...input, lightColor: shadedColor(node.light, node, given, builder) }, builder);
+    if (!node || !isSunlike(node.light)) return direct(input, builder);
+    const [lightColor, share] = shaded(node.light, node, input.lightColor as Node<'vec3'>, builder);
+    whereLit({ ...input, lightColor }, share, builder);
   };
 
   const indirect = model.indirect.bind(model);

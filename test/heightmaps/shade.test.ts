@@ -164,7 +164,7 @@ test('a bad map is refused at the call, with nothing written, even where it woul
   expect(() => shadeHeightmap(shade, { ...map, heights: map.heights.with(-1, 65535) })).toThrow(
     /heightmap\.heights:.*65535/,
   );
-  expect(() => shadeHeightmap(shade, { ...map, width: 301 })).toThrow(/heights.length.*90300, got 90000/);
+  expect(() => shadeHeightmap(shade, { ...map, width: 301 })).toThrow(/heights.length.*90300; got 90000/);
   expect(() => shadeHeightmap(shade, Promise.resolve(map))).toThrow(/awaited/);
   expect(() => shadeHeightmap(shade, map, { originX: NaN })).toThrow(/originX/);
   shade.upload();

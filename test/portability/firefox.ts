@@ -5,10 +5,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { defineBrowserProvider } from '@vitest/browser';
-import { hasNoGpu, onPath } from '../../scripts/browser.mjs';
-
-/** Without a GPU, Firefox borrows the software Vulkan driver of Debian's Chromium. */
-const SOFTWARE_VULKAN = { VK_ICD_FILENAMES: '/usr/lib/chromium/vk_swiftshader_icd.json' };
+import { onPath } from '../../scripts/browser.mjs';
+import { softwareVulkan } from '../../scripts/software-gpu.mjs';
 
 const PREFERENCES = {
   'dom.webgpu.enabled': true,
@@ -40,7 +38,7 @@ function createProvider() {
       );
       writeFileSync(join(profile, 'user.js'), lines.join('\n'));
       const child = spawn(executable, ['--headless', '--no-remote', '--profile', profile, url], {
-        env: { ...(hasNoGpu ? SOFTWARE_VULKAN : {}), ...process.env },
+        env: { ...softwareVulkan, ...process.env },
         stdio: 'ignore',
       });
       const exited = once(child, 'exit');
