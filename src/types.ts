@@ -154,7 +154,7 @@ export interface Knobs {
   canopy: Knob<number>;
   /** `shade` fades in between these distances from the camera, in scene units. */
   near: Knob<{ x: number; y: number }>;
-  /** 0 switches all shade off, at the same cost. */
+  /** 0 switches all shade off. The march still runs, and no shader is rebuilt. */
   kill: Knob<number>;
   /** The terrain's x and z toward the sun, of length 1. `setSun` writes it. */
   dir: Knob<{ x: number; y: number }>;
