@@ -44,7 +44,11 @@ test.each([
   ['sheen, anisotropy and iridescence', { sheen: 1, sheenColor: 0xffffff, anisotropy: 0.7, iridescence: 0.5 }],
   ['a clearcoat', { clearcoat: 1 }],
 ])('leaving out the sun in shadow changes no pixel of a material with %s', async (name, given) => {
-  const bumps = Uint8Array.from({ length: 64 }, (_, i) => [90 + ((7 * i) % 70), 160 - ((5 * i) % 70), 230, 255][i % 4]);
+  // Gentle, so that every pixel still faces the sun.
+  const bumps = Uint8Array.from(
+    { length: 64 },
+    (_, i) => [116 + ((7 * i) % 25), 140 - ((5 * i) % 27), 230, 255][i % 4],
+  );
   const normalMap = Object.assign(new THREE.DataTexture(bumps, 4, 4), { needsUpdate: true });
   const material = new THREE.MeshPhysicalMaterial({
     normalMap,
@@ -58,6 +62,7 @@ test.each([
   const uv = geometry.attributes.position.array.filter((_, i) => i % 3 !== 1).map((metres) => metres / SIZE);
   geometry.setAttribute('uv', new THREE.BufferAttribute(uv, 2));
   const plain = await made.draw();
+  expect(Math.min(...plain)).toBeGreaterThan(0);
   made.scene.add(lamp);
   const both = await made.draw();
   const shade = shadeOn(made.renderer);
