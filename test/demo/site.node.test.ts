@@ -91,6 +91,17 @@ describe('a visit', () => {
     expect(await hash()).toBe('#at=-7200.0,2300.0,18200.0,125.0,-45.0&hours=12.00&mode=far-shade&view=hill');
   });
 
+  // Before the camera moves: a split plot merges farther out than it split, so after a flight a fresh world is coarser.
+  test('a lost device gives way to a new one that shows the same world, brushwork and all', async () => {
+    const [before, after] = await around(async () => {
+      const lost = await page.evaluateHandle(() => globalThis.device);
+      await lost.evaluate((device) => device.destroy());
+      await page.waitForFunction((device) => globalThis.device !== device, lost);
+    });
+    expect(changed(before, after)).toBeLessThan(0.001);
+    expect(Math.max(...after)).toBeGreaterThan(200);
+  });
+
   test('keys fly the camera and a drag turns it', async () => {
     const pose = async () => {
       last = await picture(page);
@@ -109,16 +120,6 @@ describe('a visit', () => {
     const turned = await pose();
     expect(Math.abs(turned[3] - 125)).toBeGreaterThan(5);
     expect(Math.abs(turned[0] + 7200)).toBeLessThan(2);
-  });
-
-  test('a lost device gives way to a new one that shows the same world, brushwork and all', async () => {
-    const [before, after] = await around(async () => {
-      const lost = await page.evaluateHandle(() => globalThis.device);
-      await lost.evaluate((device) => device.destroy());
-      await page.waitForFunction((device) => globalThis.device !== device, lost);
-    });
-    expect(changed(before, after)).toBeLessThan(0.001);
-    expect(Math.max(...after)).toBeGreaterThan(200);
   });
 
   test('a bad file gets a plain message and leaves the world as it was', async () => {
