@@ -50,8 +50,7 @@ export class TileIndex {
     found.length = 0;
     for (const { bounds, tiles } of this.#buckets.values()) {
       if (!overlaps(bounds, box)) continue;
-      const all = contains(box, bounds);
-      for (const tile of tiles) if (all || overlaps(tile.bounds, box)) found.push(tile);
+      for (const tile of tiles) if (overlaps(tile.bounds, box)) found.push(tile);
     }
     return found;
   }
