@@ -30,10 +30,10 @@ export function whole(field: string, value: unknown, low: number, high: number):
   return fits ? (value as number) : refuse(field, `a whole number from ${low} to ${high}`, value);
 }
 
+export const isNear = (value: unknown): value is number => typeof value === 'number' && Math.abs(value) <= FARTHEST;
+
 export const finite: Check = (field, value) =>
-  typeof value === 'number' && Math.abs(value) <= FARTHEST
-    ? value
-    : refuse(field, 'a finite number, within ±1e12', value);
+  isNear(value) ? value : refuse(field, 'a finite number, within ±1e12', value);
 
 export const positive: Check = (field, value) =>
   typeof value === 'number' && value > 0 && value <= FARTHEST

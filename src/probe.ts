@@ -1,4 +1,4 @@
-import { checkNames, FARTHEST, finite, isList, refuse } from './checks.js';
+import { checkNames, finite, isList, isNear, refuse } from './checks.js';
 import type { Frame } from './frame.js';
 import type { Gpu, Resources } from './gpu.js';
 import type { Settings } from './options.js';
@@ -111,10 +111,9 @@ export class Prober {
     const offsets = new Float32Array(points.length);
     const { values } = this.params;
     const [x, y, z] = values.subarray(P.eye);
-    const isNear = (value: number): boolean => typeof value === 'number' && Math.abs(value) <= FARTHEST;
     for (let index = 0; index < offsets.length; index += 3) {
       if (!(isNear(points[index]) && isNear(points[index + 1]) && isNear(points[index + 2]))) {
-        for (let bad = index; ; bad++) finite(`points[${bad}]`, points[bad]);
+        for (let bad = index; bad < index + 3; bad++) finite(`points[${bad}]`, points[bad]);
       }
       offsets[index] = points[index] - x;
       offsets[index + 1] = points[index + 1] - y;
