@@ -12,6 +12,14 @@ export interface Attached<Own extends Classes> {
   camera: Own['camera'] | null | undefined;
 }
 
+/** All that decides a material's shader. */
+export interface ShaderOptions {
+  enabled: boolean;
+  perPixel: boolean;
+  position: string | undefined;
+  hasOneTap: boolean;
+}
+
 /** What an engine's hooks read: the attached lights, whose turn it is, and how each material is shaded. */
 export class Attachment<Own extends Classes> {
   readonly lights = new Set<Attached<Own>>();
@@ -24,9 +32,9 @@ export class Attachment<Own extends Classes> {
   /** The terrain's y axis in the scene, of length 1. */
   up = [0, 1, 0];
 
-  optionsOf(material: Own['material']): { enabled: boolean; perPixel: boolean; position: string | undefined } {
+  optionsOf(material: Own['material']): ShaderOptions {
     const { enabled = true, perPixel = false, position } = this.materials.get(material) ?? {};
-    return { enabled, perPixel, position: position ?? this.position };
+    return { enabled, perPixel, position: position ?? this.position, hasOneTap: this.hasOneTap };
   }
 
   /** Gives the shade to the brightest light that is up. The others get none, but set with the horizon. */

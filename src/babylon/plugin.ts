@@ -82,14 +82,14 @@ class FarShadePlugin extends MaterialPluginBase {
   override prepareDefines(defines: MaterialDefines, scene: Scene, mesh: AbstractMesh): void {
     if (!defines.isDirty) return;
     const { shading } = this;
-    const { enabled = false, perPixel, position } = shading?.attachment.optionsOf(this._material) ?? {};
+    const { enabled = false, perPixel, position, hasOneTap } = shading?.attachment.optionsOf(this._material) ?? {};
     if (position && !positions.includes(position)) positions.push(position);
     const { maxInterStageShaderVariables } = (scene.getEngine() as WebGPUEngine)._device.limits;
     const shaded = enabled && !obstacle(this._material);
     defines.FAR_SHADE = shaded;
     const isCrowded = countVaryings(defines) + (position ? 2 : 1) > maxInterStageShaderVariables;
     defines.FAR_SHADE_PER_PIXEL = shaded && (perPixel || isCrowded);
-    defines.FAR_SHADE_ONE_TAP = shaded && shading?.attachment.hasOneTap;
+    defines.FAR_SHADE_ONE_TAP = shaded && hasOneTap;
     defines.FAR_SHADE_OWN_POSITION = Boolean(position);
     defines.FAR_SHADE_PLACE = position ? positions.indexOf(position) : 0;
     if (shaded && shading?.meshes.has(mesh) === false) {

@@ -8,8 +8,8 @@ import {
   type StandardMaterialOptions,
 } from 'playcanvas';
 import { describeObstacle } from '../adapters/adapt.js';
-import type { Attachment } from '../adapters/attachment.js';
-import { type Patch, patches } from './shader.js';
+import type { Attachment, ShaderOptions } from '../adapters/attachment.js';
+import { patches } from './shader.js';
 import type { PlayCanvasClasses } from './types.js';
 
 const shadings = new WeakMap<GraphicsDevice, { attachment: Attachment<PlayCanvasClasses> }>();
@@ -19,10 +19,14 @@ const reported = new WeakSet<Material>();
 let isWrapped = false;
 
 /** A copy of a material's chunks with the shade in them, or why there can be none. */
-function shadedChunks(device: GraphicsDevice, own: ShaderChunks, changes: Patch[]): ShaderChunks | string {
+function shadedChunks(
+  device: GraphicsDevice,
+  own: ShaderChunks,
+  options: Partial<ShaderOptions>,
+): ShaderChunks | string {
   if (!own.useWGSL) return 'its shader chunks are GLSL alone, with no WGSL';
   const chunks = new ShaderChunks().copy(own);
-  for (const { chunk, at, code } of changes) {
+  for (const { chunk, at, code } of patches(options)) {
     const source = chunks.wgsl.get(chunk) ?? ShaderChunks.get(device, SHADERLANGUAGE_WGSL).get(chunk) ?? '';
     if (!at.test(source)) return `its chunk ${chunk} has nothing that matches ${at}`;
     chunks.wgsl.set(chunk, source.replace(at, code));
@@ -33,23 +37,17 @@ function shadedChunks(device: GraphicsDevice, own: ShaderChunks, changes: Patch[
 export function obstacle(device: GraphicsDevice, material: Material): string | undefined {
   if (!(material instanceof StandardMaterial)) return 'it is not a StandardMaterial';
   if (!material.useLighting) return 'it is unlit';
-  const chunks = shadedChunks(device, material.shaderChunks, patches({}, false));
+  const chunks = shadedChunks(device, material.shaderChunks, {});
   return typeof chunks === 'string' ? chunks : undefined;
 }
 
 function addShade(device: GraphicsDevice, material: StandardMaterial, built: StandardMaterialOptions): void {
-  const attachment = shadings.get(device)?.attachment;
-  if (!attachment) return;
-  const options = attachment.optionsOf(material);
+  const options = shadings.get(device)?.attachment.optionsOf(material);
   const { litOptions } = built;
   const pass = ShaderPass.get(device).getByIndex(litOptions.pass);
   const isLit = material.useLighting && pass.defines.has('FORWARD_PASS') && !pass.defines.has('PCOUTLINE_PASS');
-  if (!options.enabled || !isLit || material.defines.has('LIT_LIGHTMAP_BAKING')) return;
-  const chunks = shadedChunks(
-    device,
-    litOptions.shaderChunks ?? material.shaderChunks,
-    patches(options, attachment.hasOneTap),
-  );
+  if (!options?.enabled || !isLit || material.defines.has('LIT_LIGHTMAP_BAKING')) return;
+  const chunks = shadedChunks(device, litOptions.shaderChunks ?? material.shaderChunks, options);
   if (typeof chunks !== 'string') {
     litOptions.shaderChunks = chunks;
   } else if (!reported.has(material)) {

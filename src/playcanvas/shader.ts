@@ -1,5 +1,5 @@
+import type { ShaderOptions } from '../adapters/attachment.js';
 import * as stages from '../adapters/stages.js';
-import type { MaterialOptions } from '../adapters/types.js';
 
 export const dialect: stages.Dialect = {
   // Unfilterable, so that a 32-bit float map binds on any device.
@@ -48,7 +48,7 @@ const dimReflections = `
 `;
 
 /** The `litUser` chunks are left to the host. */
-export function patches({ perPixel, position }: MaterialOptions, hasOneTap: boolean): Patch[] {
+export function patches({ perPixel, position, hasOneTap }: Partial<ShaderOptions>): Patch[] {
   const defines = Object.entries({ PER_PIXEL: perPixel, OWN_POSITION: position, ONE_TAP: hasOneTap })
     .map(([name, isSet]) => (isSet ? `#define FAR_SHADE_${name}\n` : ''))
     .join('');
@@ -61,7 +61,7 @@ uniform matrix_view: mat4x4f;
 `;
   return [
     { chunk: 'litMainVS', at: /#include "varyingsVS"/, code: `$&\n${defines}${stages.vertexDeclarations(dialect)}` },
-    { chunk: 'litMainVS', at: /return output;/, code: `${stages.vertexEnd(dialect, position ?? undefined)}$&` },
+    { chunk: 'litMainVS', at: /return output;/, code: `${stages.vertexEnd(dialect, position)}$&` },
     { chunk: 'litMainPS', at: /#include "varyingsPS"/, code: `$&\n${fragmentHead}` },
     { chunk: 'litForwardMainPS', at: /evaluateFrontend\(\);/, code: `${stages.fragmentStart(dialect)}$&` },
     {
